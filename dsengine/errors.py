@@ -1,0 +1,60 @@
+"""The errors that dsengine raises on purpose. Commands print them without a traceback."""
+
+import sys
+from collections.abc import Callable, Iterable
+from os import PathLike
+
+
+class DsError(Exception):
+    """A fault that the user can mend. The message gives the cause and the remedy."""
+
+
+class BadFileError(DsError):
+    """A file cannot be read, used or written."""
+
+    def __init__(self, path: str | PathLike[str], problem: str) -> None:
+        super().__init__(path, problem)
+        self.path = path
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.problem}"
+
+
+class LimitError(DsError):
+    """More was asked for than there is room for."""
+
+
+class OutOfSlotsError(LimitError):
+    """Every slot of an allocator is in use."""
+
+
+class RemovedError(DsError):
+    """Something was used after it had been removed."""
+
+
+class UnknownNameError(DsError, KeyError):
+    """A name was looked up that does not exist."""
+
+    def __init__(self, kind: str, name: object, known: Iterable[str]) -> None:
+        import difflib
+
+        names = sorted(known)
+        near = difflib.get_close_matches(str(name).lower(), names, n=1)
+        choices = ", ".join(names[:20]) or "none"
+        hint = f"Did you mean {near[0]!r}?" if near else f"The choices are: {choices}."
+        super().__init__(f"there is no {kind} named {name!r}. {hint}")
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # KeyError would put it in quotes.
+
+
+def exit_status(program: str, command: Callable[[], int]) -> int:
+    """Run a command, turning a `DsError` into a message and Ctrl-C into a quiet exit."""
+    try:
+        return command()
+    except DsError as error:
+        print(f"{program}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,1 @@
+"""Lanternwake: lead the glimmers home and relight the reef."""
