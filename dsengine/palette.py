@@ -105,18 +105,18 @@ class Palette:
         matches = np.flatnonzero((self.colors == to_word(color)) & self.used & ~self.reserved)
         return int(matches[0]) if len(matches) else None
 
-    def add(self, color: Color) -> int:
-        """Return the entry for a colour, taking a free one only if the colour is new."""
+    def add(self, color: Color, *, near: int = 1) -> int:
+        """Return the entry for a colour. A new one takes the first free entry from `near`."""
         index = self.find(color)
         if index is None:
-            index = self._free_run(1)
+            index = self._free_run(1, near)
             self[index] = color
         return index
 
-    def reserve(self, colors: Sequence[Color]) -> int:
+    def reserve(self, colors: Sequence[Color], *, near: int = 1) -> int:
         """Put colours in consecutive entries that nothing else will share; return the first."""
         words = [to_word(color) for color in colors]
-        start = self._free_run(len(words))
+        start = self._free_run(len(words), near)
         span = slice(start, start + len(words))
         self.colors[span] = words
         self.used[span] = self.reserved[span] = True
@@ -160,6 +160,21 @@ class Palette:
             raise ValueError("cannot step through an empty list of colours")
         return self._begin(Cycle(self, index, 1, words, period=period, reverse=reverse, name=name))
 
+    def copy_cycle(self, cycle: Cycle) -> Cycle:
+        """Start another palette's cycle in this one, in the same entries if they are free."""
+        start = self.reserve(cycle.colors[: cycle.count], near=cycle.start)
+        return self._begin(
+            Cycle(
+                self,
+                start,
+                cycle.count,
+                cycle.colors,
+                period=cycle.period,
+                reverse=cycle.reverse,
+                name=cycle.name,
+            )
+        )
+
     def named_cycle(self, name: str) -> Cycle:
         """Return the running cycle that has this name."""
         for cycle in self.cycles:
@@ -185,8 +200,11 @@ class Palette:
         if any(start < it.start + it.count and it.start < start + count for it in self.cycles):
             raise ValueError(f"{asked}: another cycle has some of them. Stop it first.")
 
-    def _free_run(self, count: int) -> int:
-        start = self.used.tobytes().find(bytes(count))
+    def _free_run(self, count: int, near: int) -> int:
+        used, run = self.used.tobytes(), bytes(count)
+        start = used.find(run, near)
+        if start < 0:
+            start = used.rfind(run)
         if start < 0:
             raise LimitError(
                 f"cannot add {count} more colour(s): {len(self)} of the palette's {PALETTE_SIZE} "
