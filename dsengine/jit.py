@@ -1,0 +1,119 @@
+"""How dsengine uses numba: three decorators, and a cache that can be trusted."""
+
+import ast
+import contextlib
+import functools
+import hashlib
+import importlib.util
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import caching, event
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Division by zero gives 0 and does not raise, which keeps a branch out of every division.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    with contextlib.suppress(RuntimeError, OSError):  # Nowhere to write, or no source to read.
+        dispatcher._cache = _KernelCache(function)
+    return cast(Function, dispatcher)
+
+
+def inline(function: Function) -> Function:
+    """Let kernels call a small function at no cost. To Python it stays a plain function."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def routine(function: Function) -> Function:
+    """Like `inline`, for a function too long to copy into each caller."""
+    return cast(Function, register_jitable(forceinline=False, **_OPTIONS)(function))
+
+
+@contextlib.contextmanager
+def on_compile(callback: Callable[[], object]) -> Iterator[None]:
+    """Within the block, call `callback` once, just before the first kernel that is not cached."""
+    with event.install_listener("numba:compile", _FirstCompile(callback)):
+        yield
+
+
+class _FirstCompile(event.Listener):  # type: ignore[misc]
+    def __init__(self, callback: Callable[[], object]) -> None:
+        self._waiting = [callback]
+
+    def on_start(self, _event: object) -> None:
+        if self._waiting:
+            self._waiting.pop()()
+
+    def on_end(self, _event: object) -> None:
+        pass
+
+
+class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
+    """numba's own cache watches only the kernel's file, and ignores NUMBA_BOUNDSCHECK."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        name = self._impl.filename_base + ("-checked" if numba.config.BOUNDSCHECK else "")
+        self._cache_file = _CacheFile(self.cache_path, name, _source_digest(function.__module__))
+
+
+class _CacheFile(caching.IndexDataCacheFile):  # type: ignore[misc]
+    """Treats a damaged or unwritable cache as an empty one."""
+
+    def load(self, key: object) -> object:
+        with contextlib.suppress(Exception):  # Unpickling damaged bytes can raise anything.
+            label, code = super().load(key)
+            if label == (self._source_stamp, key):
+                return code
+        return None
+
+    def save(self, key: object, code: object) -> None:
+        # The index is written first, so it can point at older code. The label shows when it does.
+        with contextlib.suppress(OSError):
+            super().save(key, ((self._source_stamp, key), code))
+
+    def _load_index(self) -> object:
+        with contextlib.suppress(Exception):
+            return super()._load_index()
+        return {}
+
+
+def _source_digest(module: str) -> bytes:
+    """Digest a module and all that it imports from its own package, however indirectly."""
+    package = module.partition(".")[0]
+    digests: dict[str, bytes] = {}
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        if name not in digests and name.partition(".")[0] == package and name in sys.modules:
+            digests[name], imports = _read_module(name)
+            waiting += imports
+    return hashlib.sha256(b"".join(digests[name] for name in sorted(digests))).digest()
+
+
+@functools.cache
+def _read_module(name: str) -> tuple[bytes, tuple[str, ...]]:
+    """Return a module's digest, and the names in its top-level imports that may be modules."""
+    module = sys.modules[name]
+    path = getattr(module, "__file__", None)
+    source = Path(path).read_bytes() if path else b""
+    imports = []
+    for statement in ast.parse(source).body:
+        if isinstance(statement, ast.Import):
+            imports += [alias.name for alias in statement.names]
+        elif isinstance(statement, ast.ImportFrom):
+            written = "." * statement.level + (statement.module or "")
+            parent = importlib.util.resolve_name(written, module.__package__)
+            for alias in statement.names:
+                child = f"{parent}.{alias.name}"
+                imports.append(child if child in sys.modules else parent)
+    return hashlib.sha256(source).digest(), tuple(imports)
