@@ -1,0 +1,162 @@
+"""The native conversion: from paths to sheets and tile maps."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dsengine.assets import TILE, Animation, Asset, Cells, Pack, Sheet, TileMap
+from dsengine.convert.colors import Art
+from dsengine.convert.fitting import fit
+from dsengine.convert.images import CLEAR, NO_KEY, Bytes, Picture, read_picture
+from dsengine.convert.inputs import MAP_SUFFIXES, plan
+from dsengine.convert.pinning import fix_entries, start_palette
+from dsengine.convert.settings import Entry, ImageSettings, PaletteSettings
+from dsengine.errors import BadFileError, DsError
+from dsengine.files import StrPath
+from dsengine.palette import Palette
+from dsengine.tiles import cut, join, tile_map
+
+# The tall sprite shapes of the hardware, which are never mistaken for strips of square frames.
+_TALL_SHAPES = ((8, 16), (8, 32), (16, 32), (32, 64))
+
+
+class Source(NamedTuple):
+    """A picture that will become one asset.
+
+    For a Tiled layer, the picture is a column of its different cells, and `grid` says which
+    of them each place in the map shows.
+    """
+
+    entry: Entry
+    picture: Picture
+    grid: NDArray[np.intp] | None = None
+    cells: Cells | None = None
+
+
+class Conversion(NamedTuple):
+    """Converted art, with what went into it and whatever its owner should be told."""
+
+    pack: Pack
+    palettes: dict[str, Palette]
+    sources: dict[str, Source]
+    inputs: list[Path]
+    notes: list[str]
+    pack_name: str | None
+
+
+def convert(
+    paths: Iterable[StrPath],
+    *,
+    image: ImageSettings = ImageSettings(),  # noqa: B008 (immutable)
+    palette: PaletteSettings = PaletteSettings(),  # noqa: B008
+    progress: Callable[[Sequence[Entry]], Iterable[Entry]] = iter,
+) -> Conversion:
+    """Convert images, folders, manifests, PAGfx.ini files and Tiled maps. Nothing is written."""
+    inputs = [Path(path) for path in paths]
+    job = plan(inputs, image, palette)
+    is_lone_map = len(inputs) == 1 and inputs[0].suffix.lower() in MAP_SUFFIXES
+    inputs += [it.file for it in job.palettes.values() if it.file]
+    sources: dict[str, Source] = {}
+    for entry in progress(job.entries):
+        for source in _read(entry, is_lone_map, inputs, job.notes):
+            other = sources.setdefault(source.entry.name, source)
+            if other is not source:
+                raise DsError(
+                    f"{other.entry.path} and {entry.path} would both be named "
+                    f"{source.entry.name!r}. Rename one of them."
+                )
+
+    members: dict[str, list[Source]] = {}
+    for source in sources.values():
+        members.setdefault(source.entry.settings.palette, []).append(source)
+    palettes: dict[str, Palette] = {}
+    assets: dict[str, Asset] = {}
+    for name, group in members.items():
+        palettes[name], pinned = start_palette(name, job.palettes[name])
+        arts = [
+            fix_entries(_art(it, job.notes), palettes[name], pinned, it.entry.settings.cycles)
+            for it in group
+        ]
+        pictures = fit(name, palettes[name], arts, settings=job.palettes[name], notes=job.notes)
+        for source, pixels in zip(group, pictures, strict=True):
+            make = _background if source.entry.settings.background else _sheet
+            assets[source.entry.name] = make(source, pixels, palettes[name])
+    pack = Pack(assets[name] for name in sources)
+    return Conversion(pack, palettes, sources, inputs, job.notes, job.pack_name)
+
+
+def _read(entry: Entry, is_lone_map: bool, inputs: list[Path], notes: list[str]) -> list[Source]:
+    inputs.append(entry.path)
+    if entry.path.suffix.lower() not in MAP_SUFFIXES:
+        return [Source(entry, read_picture(entry.path))]
+
+    from dsengine.convert.tiled import read_layers
+
+    prefix = "" if is_lone_map else f"{entry.name}/"
+    settings = entry.settings._replace(background=True, transparent=NO_KEY)
+    return [
+        Source(Entry(prefix + name, entry.path, settings), picture, grid, cells)
+        for name, picture, grid, cells in read_layers(entry, inputs, notes)
+    ]
+
+
+def _art(source: Source, notes: list[str]) -> Art:
+    picture, settings = source.picture, source.entry.settings
+    alphas = picture.alphas()
+    if alphas.min() < 255 and ((alphas > 0) & (alphas < 255)).any():
+        notes.append(f"{picture.path}: partly transparent pixels became solid.")
+    codes = picture.words(settings.transparent)
+    if source.cells is None and codes.min() == CLEAR:
+        notes.append(f"{picture.path}: every pixel is transparent.")
+    return Art(picture, codes, settings.bpp, by_tile=settings.background)
+
+
+def _sheet(source: Source, pixels: Bytes, palette: Palette) -> Sheet:
+    entry, picture = source.entry, source.picture
+    page = picture.width, picture.height // max(len(picture.durations), 1)
+    width, height = entry.settings.frame or page
+    is_strip = entry.is_strip and not entry.settings.frame and not picture.durations
+    if is_strip and height % width == 0 and page not in _TALL_SHAPES:
+        height = width
+    if page[0] % width or page[1] % height:
+        raise BadFileError(
+            entry.path,
+            f"is {page[0]}x{page[1]}, which does not divide into frames of {width}x{height}. "
+            "Change the frame size or the picture.",
+        )
+    frames = cut(pixels, width, height)
+    animations = dict(entry.settings.animations)
+    if len(picture.durations) == len(frames):
+        animations.setdefault("default", Animation(tuple(range(len(frames))), picture.durations))
+    for name, animation in animations.items():
+        if max(animation.frames) >= len(frames):
+            raise BadFileError(
+                entry.path,
+                f"has frames 0 to {len(frames) - 1}, but its animation {name!r} asks for frame "
+                f"{max(animation.frames)}. Check the frame size and the numbers.",
+            )
+    return Sheet(entry.name, frames, palette, animations, entry.settings.bpp)
+
+
+def _background(source: Source, pixels: Bytes, palette: Palette) -> TileMap:
+    entry, cells = source.entry, source.cells
+    if source.picture.durations or entry.settings.animations:
+        raise BadFileError(entry.path, "is animated, so it cannot be a background. Use a sprite.")
+    label = f"{entry.path} ({entry.name})" if cells else str(entry.path)
+    background = tile_map(label, pixels, palette)
+    background = dataclasses.replace(background, name=entry.name, bpp=entry.settings.bpp)
+    if cells is None or source.grid is None:
+        return background
+    blocks = background.entries.reshape(-1, cells.height // TILE, cells.width // TILE)
+    rows, columns = source.grid.shape
+    return dataclasses.replace(
+        background,
+        entries=np.ascontiguousarray(join(blocks[source.grid.ravel()], columns)),
+        width=columns * cells.width,
+        height=rows * cells.height,
+        cells=cells,
+    )
