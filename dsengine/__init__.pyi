@@ -42,10 +42,16 @@ from .stage import Canvas as Canvas
 from .stage import Fragments as Fragments
 from .stage import Group as Group
 from .stage import Label as Label
+from .stage import Layer as Layer
+from .stage import RotatingBackground as RotatingBackground
 from .stage import Screen as Screen
 from .stage import Sprite as Sprite
+from .stage import Stats as Stats
+from .stage import Window as Window
 from .stage import World as World
 from .stage import collisions as collisions
+from .stage import gradient as gradient
+from .stage import warm_up as warm_up
 from .timers import Timer as Timer
 from .video import Engine as Engine
 from .video import load_snapshot as load_snapshot

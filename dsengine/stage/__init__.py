@@ -1,5 +1,6 @@
 """What games use: screens, sprites, fragments, backgrounds, canvases, text and the camera."""
 
-from dsengine.stage.world import Camera, World
+import lazy_loader
 
-__all__ = ["Camera", "World"]
+# Lazily, so that a game's rules can use `World` without loading numba.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

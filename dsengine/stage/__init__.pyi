@@ -1,0 +1,16 @@
+from .background import Background as Background
+from .canvas import Canvas as Canvas
+from .collide import collisions as collisions
+from .effects import gradient as gradient
+from .fragments import Fragments as Fragments
+from .group import Group as Group
+from .layers import Layer as Layer
+from .rotating import RotatingBackground as RotatingBackground
+from .screen import Screen as Screen
+from .screen import Stats as Stats
+from .sprite import Sprite as Sprite
+from .text import Label as Label
+from .warming import warm_up as warm_up
+from .windows import Window as Window
+from .world import Camera as Camera
+from .world import World as World

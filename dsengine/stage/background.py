@@ -1,0 +1,223 @@
+"""A tile map of any size on one layer, streamed through the hardware's map as it scrolls."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dsengine.assets import ENTRY_TILE, MAX_TILES, TILE, Asset, Cells, Sheet, TileMap
+from dsengine.errors import DsError, LimitError
+from dsengine.stage.layers import MAP_OFFSETS, MAPS, TILE_BYTES, Layer, LayerStack
+from dsengine.stage.scanlines import Lines, per_line, register_address
+from dsengine.stage.world import HEIGHT, UNIT, WIDTH
+from dsengine.tiles import tile_map
+from dsengine.video import registers as reg
+
+# The hardware's map is refilled each time the view moves this many pixels.
+STREAM_STEP = 32
+# How far a line of a streamed map can be shifted before it would show the wrong tiles.
+STREAM_MARGIN = 96
+
+
+def as_tile_map(asset: Asset) -> TileMap:
+    """A sheet's first frame is cut into tiles; a tile map is already."""
+    if isinstance(asset, Sheet):
+        return tile_map(asset.name, asset.pixels[0], asset.palette)
+    if isinstance(asset, TileMap):
+        return asset
+    raise DsError(f"a background needs a picture, such as ds.load('art')['sky'], not {asset!r}.")
+
+
+class Background(Layer):
+    """Made by `Screen.background`.
+
+    - `x`, `y`: where its top-left corner is, and `vx`, `vy`: pixels added to them each frame.
+    - `parallax`: how far it moves when the camera moves one pixel; 0 holds it still.
+    - `width`, `height`: its size in pixels.
+    """
+
+    def __init__(
+        self, stack: LayerStack, asset: Asset, *, depth: int, repeat: bool, affine: bool = False
+    ) -> None:
+        self._map = source = as_tile_map(asset)
+        super().__init__(stack, f"the background {source.name!r}", depth=depth, affine=affine)
+        stack.check_room(self.name, affine=affine)
+        self.x = self.y = self.vx = self.vy = 0.0
+        self.parallax = 1.0
+        self.width, self.height = source.width, source.height
+        self._repeat = repeat
+        self._tiles = stack.colors.adopt(source.tiles, source.palette)
+        self._blank = 0 if repeat else self._blank_tile()
+        self._entries = source.entries.copy()
+        self._cells = source.cells
+        self._line_x: Lines | None = None
+        self._line_y: Lines | None = None
+        self._side = self._hardware_side()
+        # Along an axis where the map's repeats fill the hardware's exactly, nothing is streamed.
+        self._streams_y, self._streams_x = (
+            not repeat or self._side % cells != 0 for cells in self._entries.shape
+        )
+        self._corner: tuple[int, int] | None = None
+        stack.add(self)
+
+    def shift_lines(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> None:
+        """Move what each of the 192 lines shows right by `x[line]` and down by `y[line]`."""
+        self._stack.regs  # noqa: B018  (Raises if it was removed.)
+        self._line_x = None if x is None else self._shifts(x, self._streams_x)
+        self._line_y = None if y is None else self._shifts(y, self._streams_y)
+
+    def tile_at(self, x: float, y: float) -> int:
+        """What lies at a point of the world: the id in a Tiled map, or an image's tile number.
+
+        It is 0 where there is nothing. An image's tiles count from 1, as they are first met.
+        """
+        cells = self._lookup()
+        cell = self._cell(cells, x, y)
+        return int(cells.ids[cell]) if cell else 0
+
+    def properties_at(self, x: float, y: float) -> Mapping[str, object]:
+        """The custom properties of the Tiled tile at a point of the world."""
+        return self._lookup().properties.get(self.tile_at(x, y), {})
+
+    def tiles_in(self, x: float, y: float, width: float, height: float) -> set[int]:
+        """Every tile but 0 that a box of the world overlaps."""
+        cells = self._lookup()
+        xs = [*range(math.floor(x), math.ceil(x + width), cells.width), math.ceil(x + width) - 1]
+        ys = [*range(math.floor(y), math.ceil(y + height), cells.height), math.ceil(y + height) - 1]
+        return {self.tile_at(across, down) for across in xs for down in ys} - {0}
+
+    def set_tile(self, x: float, y: float, tile: int) -> None:
+        """Replace the tile at a point of the world by one that the map has, or by 0 for none."""
+        cells = self._lookup()
+        cell = self._cell(cells, x, y)
+        if cell is None:
+            raise ValueError(f"({x}, {y}) is outside {self.name}")
+        if cells is self._map.cells:  # Other users share the map.
+            cells = self._cells = Cells(
+                cells.ids.copy(), cells.width, cells.height, cells.properties
+            )
+        target = self._entries[_cell_entries(cells, cell)]
+        if tile:
+            target[:] = self._map.entries[_cell_entries(cells, self._first_use(tile))]
+        else:
+            count = len(self._tiles)
+            target[:] = self._blank_tile()
+            if len(self._tiles) > count:
+                self._install()
+        cells.ids[cell] = tile
+        self._corner = None
+
+    def _first_use(self, tile: int) -> tuple[int, int]:
+        ids = (self._map.cells or self._image_cells()).ids
+        row, column = np.unravel_index(np.argmax(ids == tile), ids.shape)
+        if ids[row, column] != tile:
+            raise ValueError(f"{self.name} has no tile {tile}. Place one somewhere in the map.")
+        return int(row), int(column)
+
+    def _lookup(self) -> Cells:
+        if self._cells is None:
+            self._cells = self._image_cells()
+        return self._cells
+
+    def _image_cells(self) -> Cells:
+        solid = self._map.tiles.any(axis=(1, 2))
+        ids = (np.cumsum(solid) * solid).astype(np.uint32)
+        return Cells(ids[self._map.entries & ENTRY_TILE], TILE, TILE)
+
+    def _cell(self, cells: Cells, x: float, y: float) -> tuple[int, int] | None:
+        world = self._stack.camera.world
+        rows, columns = cells.ids.shape
+        row = int(world.wrap_y(y - self.y) // cells.height)
+        column = int(world.wrap_x(x - self.x) // cells.width)
+        if self._repeat:
+            return row % rows, column % columns
+        return (row, column) if 0 <= row < rows and 0 <= column < columns else None
+
+    def _blank_tile(self) -> int:
+        blanks = np.flatnonzero(~self._tiles.any(axis=(1, 2)))
+        if len(blanks):
+            return int(blanks[0])
+        if len(self._tiles) == MAX_TILES:
+            raise LimitError(
+                f"{self.name} needs a blank tile, but uses all {MAX_TILES}. Use one tile fewer."
+            )
+        self._tiles = np.pad(self._tiles, ((0, 1), (0, 0), (0, 0)))
+        return len(self._tiles) - 1
+
+    def _shifts(self, values: ArrayLike, streams: bool) -> Lines:
+        shifts = per_line(values, "shift_lines")
+        if streams and np.abs(shifts).max() > STREAM_MARGIN:
+            raise LimitError(
+                f"cannot shift lines of {self.name} by {np.abs(shifts).max()} pixels: the limit is "
+                f"{STREAM_MARGIN}, unless it repeats and is 64, 128, 256 or 512 pixels that way."
+            )
+        return np.negative(shifts, out=shifts)
+
+    def _hardware_side(self) -> int:
+        """How many cells the hardware's map has each way."""
+        return 512 // TILE
+
+    def _control(self) -> int:
+        return super()._control() | reg.BG_8BIT | reg.BG_SIZE
+
+    def _install(self) -> None:
+        start = self.number * TILE_BYTES
+        self._stack.vram[start : start + self._tiles.size] = self._tiles.ravel()
+        self._corner = None
+
+    def _advance(self) -> None:
+        if self.vx or self.vy:
+            self.x = round((self.x + self.vx) * UNIT) / UNIT
+            self.y = round((self.y + self.vy) * UNIT) / UNIT
+
+    def _scroll(self) -> tuple[int, int]:
+        """The pixel of the map that is at the screen's top-left corner."""
+        camera = self._stack.camera
+        x = round(camera.travel_x * self.parallax) // UNIT - round(self.x * UNIT) // UNIT
+        y = round(camera.travel_y * self.parallax) // UNIT - round(self.y * UNIT) // UNIT
+        return x, y
+
+    def _commit(self) -> None:
+        x, y = self._scroll()
+        self._stream(x, y)
+        stack, register = self._stack, reg.BGHOFS + reg.SCROLL_STRIDE * self.number
+        stack.regs[register], stack.regs[register + 1] = x & 0xFFFF, y & 0xFFFF
+        if self._line_x is not None:
+            stack.scanlines.add(register_address(register), self._line_x, x)
+        if self._line_y is not None:
+            stack.scanlines.add(register_address(register + 1), self._line_y, y)
+
+    def _stream(self, x: int, y: int) -> None:
+        """Have the hardware's map hold the cells around a view."""
+        corner = x // STREAM_STEP * self._streams_x, y // STREAM_STEP * self._streams_y
+        if corner == self._corner:
+            return
+        self._corner = corner
+        world = self._stack.camera.world
+        rows = self._sources(corner[1], HEIGHT, len(self._entries), world.height)
+        columns = self._sources(corner[0], WIDTH, self._entries.shape[1], world.width)
+        cells = self._entries[rows[:, None], columns]
+        if not self._repeat:
+            cells[rows < 0] = cells[:, columns < 0] = self._blank
+        start = MAPS + MAP_OFFSETS[self.number]
+        self._stack.vram[start : start + cells.nbytes].view(np.uint16)[:] = self._arranged(cells)
+
+    def _sources(self, corner: int, view: int, cells: int, world_size: int) -> NDArray[np.int64]:
+        """Along one axis, the map's cell for each of the hardware's; -1 for none."""
+        first = (corner * STREAM_STEP + (STREAM_STEP + view) // 2) // TILE - self._side // 2
+        wanted = first + (np.arange(self._side) - first) % self._side
+        if self._repeat:
+            return wanted % cells
+        if world_size:
+            wanted %= round(world_size * (self.parallax or 1) / TILE) or 1
+        return np.where((wanted >= 0) & (wanted < cells), wanted, -1)
+
+    def _arranged(self, cells: NDArray[np.uint16]) -> NDArray[np.uint16]:
+        return cells.reshape(2, 32, 2, 32).transpose(0, 2, 1, 3).ravel()  # Four pages.
+
+
+def _cell_entries(cells: Cells, cell: tuple[int, int]) -> tuple[slice, slice]:
+    down, across = cells.height // TILE, cells.width // TILE
+    row, column = cell
+    return slice(row * down, (row + 1) * down), slice(column * across, (column + 1) * across)

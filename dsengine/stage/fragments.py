@@ -1,0 +1,62 @@
+"""One effect that runs both ways: a sprite's picture flying apart, or together."""
+
+from typing import TYPE_CHECKING
+
+from dsengine.stage.cutting import Cut
+from dsengine.stage.table import BIRTH, FLAGS, SHATTERED, SPREAD, SPREAD_RATE
+from dsengine.stage.world import UNIT
+
+if TYPE_CHECKING:
+    from dsengine.stage.sprite import Sprite
+
+
+class Fragments:
+    """Made by `Sprite.explode` and `Sprite.implode`.
+
+    The pieces are not sprites of their own. One sprite is cut along a grid, and each piece is
+    drawn out from its place in proportion to how far it is from the centre.
+    """
+
+    __slots__ = ("_inward", "done", "ends_at", "sprite")
+
+    def __init__(
+        self,
+        sprite: "Sprite",
+        *,
+        frames: int,
+        speed: float,
+        grid: int | tuple[int, int],
+        inward: bool,
+    ) -> None:
+        across, down = (grid, grid) if isinstance(grid, int) else grid
+        if min(frames, across, down) < 1:
+            if not inward:
+                sprite.remove()
+            raise ValueError(f"fragments need frames and a grid of 1 or more: {frames=}, {grid=}")
+        table, row = sprite._table, sprite._row
+        self.sprite = sprite
+        """What the pieces are drawn around. Give an explosion's a velocity to make it drift."""
+        self.done = False
+        """Whether it has ended."""
+        self.ends_at = table.now + frames
+        self._inward = inward
+        sprite._cast.begin(row, self)
+        sprite._fit(sprite._sheet, Cut((across, down), sprite._cut.zoom))
+        rate = round(speed * UNIT)
+        table.real[SPREAD][row] = rate * frames if inward else 0
+        table.real[SPREAD_RATE][row] = -rate if inward else rate
+        table.int[BIRTH][row] = table.now
+        table.int[FLAGS][row] |= SHATTERED
+
+    def finish(self) -> None:
+        """End now: an explosion vanishes, and an imploding sprite is whole."""
+        if self.done:
+            return
+        self.done = True
+        sprite = self.sprite
+        if self._inward:
+            del sprite._cast.fragments[sprite._row]
+            sprite._table.int[FLAGS][sprite._row] &= ~SHATTERED
+            sprite._fit(sprite._sheet, Cut(None, sprite._cut.zoom))
+        else:
+            sprite.remove()

@@ -1,0 +1,254 @@
+"""One of the two screens: where a game makes its sprites, backgrounds, canvases and text."""
+
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dsengine.assets import Asset
+from dsengine.oam import SlotAllocator
+from dsengine.palette import PALETTE_SIZE, Palette
+from dsengine.stage import layout
+from dsengine.stage.background import Background
+from dsengine.stage.canvas import Canvas
+from dsengine.stage.cast import Cast
+from dsengine.stage.colors import Colors, Ink
+from dsengine.stage.effects import Effects
+from dsengine.stage.group import Group
+from dsengine.stage.layers import Layer, LayerStack
+from dsengine.stage.rotating import RotatingBackground
+from dsengine.stage.sprite import DEEPEST, Sprite, SpriteOptions
+from dsengine.stage.text import Align, Label, TextLayer
+from dsengine.stage.world import HEIGHT, WIDTH, Camera, World
+from dsengine.video import Engine
+from dsengine.video import registers as reg
+
+BACKGROUND_DEPTH = 100
+CANVAS_DEPTH = 10
+
+SPRITE_DISPLAY = (
+    reg.pack(reg.DISPLAY_MODE, 1)
+    | reg.SHOW_OBJ
+    | reg.OBJ_TILES_1D
+    | reg.pack(reg.OBJ_TILE_BOUNDARY, (layout.BLOCK_BYTES // 32).bit_length() - 1)
+)
+
+
+@dataclass(frozen=True)
+class Stats:
+    """What a screen is using now."""
+
+    sprites: int  # In the world, in view or not.
+    slots: int
+    peak_slots: int  # The most in any frame drawn since the scene began.
+    dropped: int  # Pieces of whole sprites that are in view but have no slot or video memory.
+    dropped_fragments: int
+    matrices: int
+    rough_turns: int  # Pieces drawn with the nearest matrix, because all 32 were taken.
+    sprite_bytes: int  # Of video memory, for the pictures in view.
+    sprite_colors: int
+    background_colors: int
+    layers: int
+
+
+class Screen(Effects):
+    """256x192 pixels. Everything on it is freed when the scene ends.
+
+    - `camera`: what part of the `world` it shows.
+    - `sprite_palette`, `background_palette`: filled from the art as it is used.
+    - `paused`: while set, nothing moves, animates or cycles by itself. Fades go on.
+    - `engine`: the hardware underneath.
+    """
+
+    width, height = WIDTH, HEIGHT
+
+    def __init__(self, name: str = "bottom", pixels: NDArray[np.uint8] | None = None) -> None:
+        self.name = name
+        self.pixels = np.zeros((HEIGHT, WIDTH, 4), np.uint8) if pixels is None else pixels
+        # Both screens get the main engine's memory, so that a game can use them alike.
+        self.engine = Engine(main=True, pixels=self.pixels)
+        self._begin()
+
+    def reset(self) -> None:
+        """Remove everything, and put every setting back."""
+        for sprite in list(self._cast.sprites.values()):
+            sprite.remove()
+        for layer in self._stack.layers[::-1]:
+            layer.remove()
+        self._remove_windows()
+        self._begin()
+
+    def _begin(self) -> None:
+        engine = self.engine
+        engine.regs[:] = engine.palette[:] = engine.oam[:] = 0
+        engine.hblank = ()
+        self.paused = False
+        self.camera = Camera()
+        self.background_palette = Palette(engine.palette[:PALETTE_SIZE])
+        self.sprite_palette = Palette(engine.palette[PALETTE_SIZE:])
+        self._cast = Cast(engine, Colors(self.sprite_palette), self.camera)
+        self._reset_effects(LayerStack(engine, Colors(self.background_palette), self.camera))
+        self._text: TextLayer | None = None
+        self._translucent_sprites = False
+
+    @property
+    def world(self) -> World:
+        """The space that sprites live in. It is endless until you set one that wraps."""
+        return self.camera.world
+
+    @world.setter
+    def world(self, world: World) -> None:
+        if not isinstance(world, World):
+            raise TypeError(f"expected a world such as ds.World(2048), not {world!r}")
+        self.camera.world = self._cast.table.world = world
+
+    @property
+    def slots(self) -> SlotAllocator:
+        """The OAM slots. Sprites leave alone any that you allocate to write `engine.oam` with."""
+        return self._cast.slots
+
+    def sprite(
+        self, sheet: Asset, x: float = 0, y: float = 0, **options: Unpack[SpriteOptions]
+    ) -> Sprite:
+        """Add a sprite. If its sheet has an animation named "default", that starts playing."""
+        if unknown := options.keys() - SpriteOptions.__optional_keys__:
+            known = ", ".join(sorted(SpriteOptions.__optional_keys__))
+            raise TypeError(f"a sprite has no option {unknown.pop()!r}. It has: {known}.")
+        sprite = Sprite(self._cast, sheet, x, y)
+        try:
+            for name, value in options.items():
+                setattr(sprite, name, value)
+        except Exception:
+            sprite.remove()
+            raise
+        return sprite
+
+    def sprites(
+        self,
+        sheet: Asset,
+        x: ArrayLike,
+        y: ArrayLike,
+        **options: ArrayLike | str,
+    ) -> Group:
+        """Add many sprites. Each of `sprite`'s arguments may be an array, with a value for each."""
+        given = {"x": x, "y": y, **options}
+        arrays = np.broadcast_arrays(*(np.atleast_1d(np.asarray(it)) for it in given.values()))
+        return Group(
+            self.sprite(sheet, **dict(zip(given, values, strict=True)))
+            for values in zip(*(array.tolist() for array in arrays), strict=True)
+        )
+
+    def background(
+        self,
+        picture: Asset,
+        x: float = 0,
+        y: float = 0,
+        *,
+        depth: int = BACKGROUND_DEPTH,
+        parallax: float = 1,
+        repeat: bool = True,
+    ) -> Background:
+        """Add a layer that shows a tile map or a picture, over and over unless told not to."""
+        layer = Background(self._stack, picture, depth=depth, repeat=repeat)
+        layer.x, layer.y, layer.parallax = x, y, parallax
+        return layer
+
+    def rotating_background(
+        self, picture: Asset, *, depth: int = BACKGROUND_DEPTH, repeat: bool = True
+    ) -> RotatingBackground:
+        """Add a background that can turn, zoom and lie flat."""
+        return RotatingBackground(self._stack, picture, depth=depth, repeat=repeat)
+
+    def canvas(self, *, depth: int = CANVAS_DEPTH) -> Canvas:
+        """Add a layer to draw on."""
+        return Canvas(self._stack, depth=depth)
+
+    @property
+    def text_layer(self) -> Layer:
+        """The layer that all of this screen's `text` is on."""
+        return self._labels()
+
+    def text(
+        self,
+        text: object,
+        x: float = 0,
+        y: float = 0,
+        *,
+        color: Ink = "white",
+        shadow: Ink = None,
+        align: Align = "left",
+        scale: int = 1,
+    ) -> Label:
+        """Add text that stays until it is removed. Change it through the label."""
+        layer = self._labels()
+        label = Label(layer)
+        label.text, label.x, label.y, label.align, label.scale = text, x, y, align, scale
+        label.color, label.shadow = color, shadow
+        label._draw(layer._bitmap)  # So that a bad value raises here, and not at the next frame.
+        layer.labels.append(label)
+        return label
+
+    @property
+    def stats(self) -> Stats:
+        """Counts of what is in use, and of what there is no room for."""
+        self.commit()
+        cast = self._cast
+        return Stats(
+            sprites=len(cast.table),
+            slots=len(cast.slots),
+            peak_slots=cast.peak_slots,
+            dropped=cast.dropped,
+            dropped_fragments=cast.dropped_fragments,
+            matrices=int(cast.ledger[layout.MATRICES]),
+            rough_turns=int(cast.ledger[layout.ROUGH]),
+            sprite_bytes=int(cast.ledger[layout.BLOCKS_SHOWN]) * layout.BLOCK_BYTES,
+            sprite_colors=len(self.sprite_palette),
+            background_colors=len(self.background_palette),
+            layers=len(self._stack.layers),
+        )
+
+    @property
+    def last_drawn(self) -> tuple[int, int]:
+        """`stats.slots` and `stats.dropped` as of the last frame drawn, at no cost."""
+        return len(self._cast.slots), self._cast.dropped
+
+    def advance(self) -> None:
+        """Let one frame pass. The console calls this after the scene's update."""
+        if self._fade_left:
+            self._advance_fade()
+        if self.paused:
+            return
+        self._cast.advance()
+        for layer in self._stack.layers:
+            layer._advance()
+        if self.sprite_palette.cycles:
+            self.sprite_palette.advance()
+        if self.background_palette.cycles:
+            self.background_palette.advance()
+
+    def commit(self) -> None:
+        """Bring the hardware up to date without drawing."""
+        stack = self._stack
+        if stack.changed:
+            depths = [layer.depth for layer in stack.front_to_back()]
+            self._cast.layer_depths[:] = (depths + [DEEPEST] * 4)[:4]
+        translucent = self._cast.commit()
+        if stack.changed or translucent != self._translucent_sprites:
+            self._write_blending(translucent)
+            display = SPRITE_DISPLAY | stack.write_controls() | self._write_windows()
+            stack.regs[reg.DISPCNT], stack.regs[reg.DISPCNT_HIGH] = display & 0xFFFF, display >> 16
+            stack.changed, self._translucent_sprites = False, translucent
+        for layer in stack.layers:
+            layer._commit()
+        self._commit_lines()
+
+    def render(self) -> NDArray[np.uint8]:
+        """Draw the screen into `pixels` and return that: RGBA, uint8[192, 256, 4]."""
+        self.commit()
+        return self.engine.render()
+
+    def _labels(self) -> TextLayer:
+        if self._text is None or not self._text.alive:
+            self._text = TextLayer(self._stack)
+        return self._text

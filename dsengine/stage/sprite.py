@@ -1,0 +1,407 @@
+"""A picture in the world: it moves, animates, turns and bursts, and never picks its own slot."""
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NoReturn, TypedDict
+
+from dsengine.assets import Animation, Asset, Sheet
+from dsengine.color import Color
+from dsengine.errors import DsError, LimitError, RemovedError, UnknownNameError
+from dsengine.stage import table as columns
+from dsengine.stage.cutting import ZOOMS, Cut
+from dsengine.stage.fragments import Fragments
+from dsengine.stage.table import SpriteTable, frame_of
+from dsengine.stage.world import UNIT, wrap_units
+
+if TYPE_CHECKING:
+    from dsengine.stage.cast import Cast
+
+SMALLEST_SCALE = 1 / 64
+DEEPEST = 1_000_000
+
+
+class SpriteOptions(TypedDict, total=False):
+    """The properties that can be given as a sprite is made."""
+
+    vx: float
+    vy: float
+    depth: int
+    importance: int
+    frame: int
+    animation: str | Animation | None
+    angle: float
+    spin: float
+    scale: float
+    visible: bool
+    fixed: bool
+    flip_x: bool
+    flip_y: bool
+    translucent: bool
+    mosaic: bool
+    is_window: bool
+
+
+class Removed:
+    """Stands in for what a removed thing used, so that it cannot touch the next owner's."""
+
+    def __init__(self, what: str) -> None:
+        self._what = what
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        raise RemovedError(
+            f"{self._what} was removed, or its scene has ended. Check `.alive`, or make a new one."
+        )
+
+
+def as_sheet(asset: Asset) -> Sheet:
+    """Refuse anything but a sheet, saying how to get one."""
+    if isinstance(asset, Sheet):
+        return asset
+    raise DsError(
+        f"a sprite needs a sheet, such as ds.load('art')['ship'], not {asset!r}. "
+        "Show a tile map with background()."
+    )
+
+
+def checked_depth(depth: int) -> int:
+    """Refuse a depth that cannot be sorted by."""
+    if not -DEEPEST <= depth <= DEEPEST:
+        raise ValueError(f"depth runs from {-DEEPEST:,} to {DEEPEST:,}, not {depth}")
+    return math.floor(depth)
+
+
+class _Flag:
+    def __init__(self, bit: int) -> None:
+        self._bit = bit
+
+    def __get__(self, sprite: "Sprite", owner: type) -> bool:
+        if sprite is None:
+            return self
+        return bool(sprite._table.int[columns.FLAGS][sprite._row] & self._bit)
+
+    def __set__(self, sprite: "Sprite", on: bool) -> None:
+        flags, row = sprite._table.int[columns.FLAGS], sprite._row
+        flags[row] = flags[row] | self._bit if on else flags[row] & ~self._bit
+
+
+class Sprite:
+    """Made by `Screen.sprite`. `x` and `y` are its top-left corner, exact to 1/1280 pixel.
+
+    - `visible`: whether it is drawn. It moves and collides either way.
+    - `fixed`: placed on the screen, not in the world, so that the camera leaves it alone.
+    - `flip_x`, `flip_y`: mirrored.
+    - `translucent`: mixed with the layers behind it by `Screen.opacity`.
+    - `mosaic`: drawn in blocks of `Screen.mosaic` pixels.
+    - `is_window`: not drawn; its shape is the screen's `sprite_window`.
+    - `data`: free for the game's own use.
+    """
+
+    __slots__ = ("_animation", "_cast", "_cut", "_original", "_row", "_sheet", "_table", "data")
+
+    visible = _Flag(columns.VISIBLE)
+    fixed = _Flag(columns.FIXED)
+    flip_x = _Flag(columns.FLIP_X)
+    flip_y = _Flag(columns.FLIP_Y)
+    translucent = _Flag(columns.TRANSLUCENT)
+    mosaic = _Flag(columns.MOSAIC)
+    is_window = _Flag(columns.WINDOW)
+    _loops = _Flag(columns.LOOPS)
+
+    def __init__(self, cast: "Cast", sheet: Asset, x: float, y: float) -> None:
+        self._sheet = self._original = sheet = as_sheet(sheet)
+        self._cut = Cut()
+        self._animation: str | Animation | None = None
+        cast.atlas.picture(sheet, self._cut)  # It can fail, so it comes before taking a row.
+        position = x * float(UNIT), y * float(UNIT)
+        self._cast = cast
+        self._table: SpriteTable = cast.table
+        self._row = cast.enrol(self)
+        self.data: Any = None
+        self._table.x[self._row], self._table.y[self._row] = position
+        self._table.int[columns.FLAGS][self._row] = columns.VISIBLE
+        self._fit(sheet, self._cut)
+        self._play_default()
+
+    def __repr__(self) -> str:
+        place = f"at ({self.x}, {self.y})" if self.alive else "removed"
+        return f"<Sprite {self._sheet.name!r} {place}>"
+
+    @property
+    def x(self) -> float:
+        table = self._table
+        return wrap_units(round(table.x[self._row]), table.world.width) / UNIT
+
+    @x.setter
+    def x(self, value: float) -> None:
+        self._table.x[self._row] = value * UNIT
+
+    @property
+    def y(self) -> float:
+        table = self._table
+        return wrap_units(round(table.y[self._row]), table.world.height) / UNIT
+
+    @y.setter
+    def y(self, value: float) -> None:
+        self._table.y[self._row] = value * UNIT
+
+    def move_to(self, x: float, y: float) -> None:
+        """Set `x` and `y`. This is the quickest way to place one sprite."""
+        table, row = self._table, self._row
+        table.x[row] = x * UNIT
+        table.y[row] = y * UNIT
+
+    @property
+    def center(self) -> tuple[float, float]:
+        """The point that it turns and grows about."""
+        world = self._table.world
+        return world.wrap_x(self.x + self.width / 2), world.wrap_y(self.y + self.height / 2)
+
+    @center.setter
+    def center(self, point: tuple[float, float]) -> None:
+        self.move_to(point[0] - self.width / 2, point[1] - self.height / 2)
+
+    @property
+    def vx(self) -> float:
+        """Pixels added to `x` each frame."""
+        return self._table.real[columns.VX][self._row] / UNIT
+
+    @vx.setter
+    def vx(self, value: float) -> None:
+        self._table.real[columns.VX][self._row] = round(value * UNIT)
+
+    @property
+    def vy(self) -> float:
+        """Pixels added to `y` each frame."""
+        return self._table.real[columns.VY][self._row] / UNIT
+
+    @vy.setter
+    def vy(self, value: float) -> None:
+        self._table.real[columns.VY][self._row] = round(value * UNIT)
+
+    @property
+    def width(self) -> int:
+        """The width of a frame, before any turning or scaling."""
+        return self._table.int[columns.SIZE_X][self._row]
+
+    @property
+    def height(self) -> int:
+        """The height of a frame, before any turning or scaling."""
+        return self._table.int[columns.SIZE_Y][self._row]
+
+    @property
+    def depth(self) -> int:
+        """Lower is in front, among sprites and layers alike. Among equals, the newer is."""
+        return self._table.int[columns.DEPTH][self._row]
+
+    @depth.setter
+    def depth(self, value: int) -> None:
+        self._table.int[columns.DEPTH][self._row] = checked_depth(value)
+
+    @property
+    def importance(self) -> int:
+        """When slots run short, fragments wait first, and then the least important sprites."""
+        return self._table.int[columns.IMPORTANCE][self._row]
+
+    @importance.setter
+    def importance(self, value: int) -> None:
+        self._table.int[columns.IMPORTANCE][self._row] = value
+
+    @property
+    def angle(self) -> float:
+        """Degrees clockwise, from 0 up to 360."""
+        return self._table.real[columns.ANGLE][self._row] % 360
+
+    @angle.setter
+    def angle(self, value: float) -> None:
+        self._table.real[columns.ANGLE][self._row] = value % 360
+        if value and not self._cut.zoom:
+            self._make_room(1)
+
+    @property
+    def spin(self) -> float:
+        """Degrees added to `angle` each frame."""
+        return self._table.real[columns.SPIN][self._row]
+
+    @spin.setter
+    def spin(self, value: float) -> None:
+        self._table.real[columns.SPIN][self._row] = value
+        if value and not self._cut.zoom:
+            self._make_room(1)
+
+    @property
+    def scale(self) -> float:
+        """How many times its size it is drawn, up to 8. After `stretch`, the scale across."""
+        return self._table.real[columns.SCALE_X][self._row]
+
+    @scale.setter
+    def scale(self, value: float) -> None:
+        self.stretch(value, value)
+
+    def stretch(self, across: float, down: float) -> None:
+        """Scale each way by its own amount."""
+        if min(across, down) < 0:
+            raise ValueError("a scale cannot be negative. Use flip_x or flip_y to mirror.")
+        if across != 1 or down != 1:
+            self._make_room(max(across, down))
+        self._table.real[columns.SCALE_X][self._row] = max(across, SMALLEST_SCALE)
+        self._table.real[columns.SCALE_Y][self._row] = max(down, SMALLEST_SCALE)
+
+    @property
+    def sheet(self) -> Sheet:
+        """Its art. Setting another starts that one from its beginning."""
+        return self._original
+
+    @sheet.setter
+    def sheet(self, sheet: Asset) -> None:
+        if sheet is not self._original:
+            self._fit(as_sheet(sheet), self._cut)
+            self._original = self._sheet
+            self._play_default()
+
+    def recolor(self, swaps: Mapping[Color, Color] | None) -> None:
+        """Replace some of its sheet's colours, in this sprite alone. None puts them back."""
+        sheet = self._cast.atlas.recolored(self._original, swaps) if swaps else self._original
+        self._fit(sheet, self._cut)
+
+    @property
+    def frame(self) -> int:
+        """The frame of its sheet that it shows. Setting it stops any animation."""
+        table = self._table
+        return frame_of(table.ints, self._cast.atlas.timeline.array, self._row, table.now)
+
+    @frame.setter
+    def frame(self, frame: int) -> None:
+        self._check_frames(frame)
+        self._show(int(frame))
+
+    @property
+    def animation(self) -> str | Animation | None:
+        """What it is playing, as it was given. Setting None holds the frame that it is on."""
+        return self._animation
+
+    @animation.setter
+    def animation(self, animation: str | Animation | None) -> None:
+        if animation is None:
+            self._show(self.frame)
+        else:
+            self.play(animation)
+
+    def play(self, animation: str | Animation, *, restart: bool = False) -> None:
+        """Start an animation, by its name in the sheet, unless it is the one playing."""
+        if animation == self._animation and not restart:
+            return
+        named = self._sheet.animations
+        found = named.get(animation) if isinstance(animation, str) else animation
+        if found is None:
+            raise UnknownNameError(f"animation in {self._sheet.name!r}", animation, named)
+        self._check_frames(*found.frames)
+        self._show(found)
+        self._loops = found.loop
+        self._animation = animation
+
+    @property
+    def finished(self) -> bool:
+        """Whether an animation that does not loop has played to its end."""
+        table, row = self._table, self._row
+        age = table.now - table.int[columns.START][row]
+        ended = age >= table.int[columns.LENGTH][row]
+        return ended and self._animation is not None and not self._loops
+
+    @property
+    def slots(self) -> tuple[int, ...]:
+        """The OAM slots that it leases now: none while it is off screen or waiting."""
+        return self._cast.slots_of(self._row)
+
+    def touches(self, other: "Sprite", *, exact: bool = True) -> bool:
+        """Whether solid pixels of the two overlap, or without `exact`, their boxes."""
+        return self._cast.touching(self, other, exact)
+
+    def explode(
+        self,
+        *,
+        frames: int = 40,
+        speed: float = 2,
+        grid: int | tuple[int, int] = 4,
+        keep: bool = False,
+    ) -> Fragments:
+        """Burst into a `grid` of pieces of the picture that it shows, and be removed.
+
+        The outermost pieces fly at `speed` pixels a frame. With `keep`, the sprite stays.
+        """
+        debris = self._copy()
+        fragments = Fragments(debris, frames=frames, speed=speed, grid=grid, inward=False)
+        if not keep:
+            self.remove()
+        return fragments
+
+    def implode(
+        self, *, frames: int = 40, speed: float = 2, grid: int | tuple[int, int] = 4
+    ) -> Fragments:
+        """Assemble out of flying pieces, moving and animating all the while."""
+        return Fragments(self, frames=frames, speed=speed, grid=grid, inward=True)
+
+    @property
+    def alive(self) -> bool:
+        """False once it is removed or its scene has ended. Any other use then raises."""
+        return not isinstance(self._table, Removed)
+
+    def remove(self) -> None:
+        """Take it out of the world. Removing it again does nothing."""
+        if self.alive:
+            self._cast.dismiss(self._row)
+            gone: Any = Removed(f"the sprite {self._sheet.name!r}")
+            self._table = self._cast = gone
+            self._animation = None
+
+    def _copy(self) -> "Sprite":
+        """A sprite that looks as this one does now, and stands still."""
+        copy = Sprite(self._cast, self._sheet, 0, 0)
+        table = self._table
+        table.reals[:, copy._row] = table.reals[:, self._row]
+        for column in (columns.FLAGS, columns.DEPTH, columns.IMPORTANCE):
+            table.int[column][copy._row] = table.int[column][self._row]
+        for column in (columns.VX, columns.VY, columns.SPIN):
+            table.real[column][copy._row] = 0
+        copy._cut = self._cut
+        copy._show(self.frame)
+        return copy
+
+    def _make_room(self, scale: float) -> None:
+        """Switch to a cut whose parts can turn at this scale without being clipped."""
+        if scale <= self._cut.zoom:
+            return
+        if not scale <= ZOOMS[-1]:
+            raise LimitError(
+                f"cannot scale {self._sheet.name!r} by {scale}: the limit is {ZOOMS[-1]:g}. "
+                "Draw the art larger."
+            )
+        zoom = next(zoom for zoom in ZOOMS if scale <= zoom)
+        self._fit(self._sheet, Cut(self._cut.grid, zoom))
+
+    def _fit(self, sheet: Sheet, cut: Cut) -> None:
+        table, row = self._table, self._row
+        table.int[columns.PICTURE][row] = self._cast.atlas.picture(sheet, cut)
+        _, height, width = sheet.pixels.shape
+        table.int[columns.SIZE_X][row], table.int[columns.SIZE_Y][row] = width, height
+        reach = math.inf if cut.grid else max(width, height) * (1 + cut.zoom) * UNIT
+        table.real[columns.REACH][row] = reach
+        self._sheet, self._cut = sheet, cut
+
+    def _play_default(self) -> None:
+        self._show(0)
+        if "default" in self._sheet.animations:
+            self.play("default")
+
+    def _show(self, shown: Animation | int) -> None:
+        column, row = self._table.int, self._row
+        column[columns.TIMELINE][row], column[columns.LENGTH][row] = self._cast.atlas.run(shown)
+        column[columns.START][row] = self._table.now
+        self._animation = None
+
+    def _check_frames(self, *frames: int) -> None:
+        count = self._sheet.frame_count
+        if min(frames) < 0 or max(frames) >= count:
+            asked = next(frame for frame in frames if not 0 <= frame < count)
+            raise ValueError(f"{self._sheet.name!r} has frames 0 to {count - 1}, not {asked}")

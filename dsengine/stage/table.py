@@ -1,0 +1,147 @@
+"""Every sprite of a screen as columns of numbers, so that one kernel call moves them all."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dsengine.jit import inline, kernel
+from dsengine.stage.world import UNIT, World
+
+# Columns of `reals`. Lengths are in units, and angles in degrees clockwise. REACH bounds how far
+# from its position a sprite can draw. SPREAD is how far its fragments had flown at BIRTH.
+X, Y, VX, VY, ANGLE, SPIN, SCALE_X, SCALE_Y, REACH, SPREAD, SPREAD_RATE = range(11)
+REALS = 11
+
+# Columns of `ints`. PICTURE is that of frame 0. The frames to show, one for each tick from
+# START, are the LENGTH entries of the atlas's timeline from TIMELINE.
+FLAGS, DEPTH, SERIAL, IMPORTANCE, PICTURE, SIZE_X, SIZE_Y = range(7)
+TIMELINE, LENGTH, START, BIRTH = range(7, 11)
+INTS = 11
+
+# Bits of FLAGS. A free row has none.
+VISIBLE, FIXED, FLIP_X, FLIP_Y, LOOPS, TRANSLUCENT, MOSAIC, WINDOW, SHATTERED = (
+    1 << bit for bit in range(9)
+)
+
+# Not a power of two, or the columns would all compete for the same cache lines.
+FIRST_CAPACITY = 168
+
+Reals = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Row = int | np.uint64  # Kernels index without a sign, which spares numba's test for negatives.
+
+
+@inline
+def _wrapped(value: float, size: float) -> float:
+    return value - np.floor(value / size) * size if size else value
+
+
+@kernel
+def _move(reals: Reals, count: int, width: int, height: int) -> None:
+    for position, velocity, size in ((X, VX, width), (Y, VY, height)):
+        positions, velocities = reals[position], reals[velocity]
+        for row in range(count):
+            positions[row] = _wrapped(np.rint(positions[row]) + velocities[row], size * UNIT)
+    angles, spins = reals[ANGLE], reals[SPIN]
+    for row in range(count):
+        angles[row] += spins[row]
+
+
+@inline
+def shown_frame(ints: Ints, timeline: Ints, row: Row, now: int) -> int:
+    """The frame of its sheet that a row shows. Only sprites in view ever need to know."""
+    age, length = now - ints[START, row], ints[LENGTH, row]
+    if age >= length:
+        age = age % length if ints[FLAGS, row] & LOOPS else length - 1
+    return timeline[ints[TIMELINE, row] + age]  # type: ignore[no-any-return]
+
+
+@kernel
+def frame_of(ints: Ints, timeline: Ints, row: int, now: int) -> int:
+    """`shown_frame`, for callers in Python."""
+    return shown_frame(ints, timeline, row, now)
+
+
+@inline
+def turn(reals: Reals, ints: Ints, row: Row) -> tuple[float, float, float, float]:
+    """The matrix that takes an offset in a row's picture to one in the world, flips included."""
+    flags = ints[FLAGS, row]
+    scale_x = -reals[SCALE_X, row] if flags & FLIP_X else reals[SCALE_X, row]
+    scale_y = -reals[SCALE_Y, row] if flags & FLIP_Y else reals[SCALE_Y, row]
+    if reals[ANGLE, row] == 0:
+        return scale_x, 0.0, 0.0, scale_y
+    radians = np.deg2rad(reals[ANGLE, row])
+    cos, sin = np.cos(radians), np.sin(radians)
+    return cos * scale_x, -sin * scale_y, sin * scale_x, cos * scale_y
+
+
+@inline
+def is_turned(reals: Reals, row: Row) -> bool:
+    """Whether a row is rotated or scaled."""
+    return bool(reals[ANGLE, row] != 0 or reals[SCALE_X, row] != 1 or reals[SCALE_Y, row] != 1)
+
+
+@inline
+def pixel_of(units: float) -> int:
+    """The pixel that a position lies in."""
+    return np.int64(np.floor(np.rint(units) / UNIT))  # type: ignore[return-value]
+
+
+@inline
+def first_copy(edge: int, size: int, world_size: int) -> int:
+    """The edge of the first copy of a box that ends after 0, in a world that may wrap."""
+    if world_size and not -size < edge <= world_size - size:
+        edge = (edge + size - 1) % world_size - size + 1
+    return edge
+
+
+class SpriteTable:
+    """Rows that are handed out, reused and added to without limit."""
+
+    def __init__(self) -> None:
+        self.world = World()
+        self.now = 0
+        self.count = 0  # Rows from here on have never been used.
+        self.removals = 0
+        self._free: list[int] = []
+        self._serial = 0
+        self._blank = np.zeros(REALS)
+        self._blank[[SCALE_X, SCALE_Y]] = 1
+        self._adopt(np.zeros((REALS, FIRST_CAPACITY)), np.zeros((INTS, FIRST_CAPACITY), np.int64))
+
+    def __len__(self) -> int:
+        return self.count - len(self._free)
+
+    def add(self) -> int:
+        """Take a blank row."""
+        if self._free:
+            row = self._free.pop()
+        else:
+            row = self.count
+            self.count += 1
+            if row == self.reals.shape[1]:
+                more = ((0, 0), (0, row + 8))
+                self._adopt(np.pad(self.reals, more), np.pad(self.ints, more))
+        self.reals[:, row] = self._blank
+        self.ints[:, row] = 0
+        self._serial += 1
+        self.int[SERIAL][row] = self._serial
+        return row
+
+    def remove(self, row: int) -> None:
+        """Give a row back."""
+        self.int[FLAGS][row] = 0
+        self._free.append(row)
+        self.removals += 1
+
+    def advance(self) -> None:
+        """Let one frame pass."""
+        self.now += 1
+        if self.count:
+            _move(self.reals, self.count, self.world.width, self.world.height)
+
+    def _adopt(self, reals: Reals, ints: Ints) -> None:
+        self.reals, self.ints = reals, ints
+        # One number goes through a memoryview three times as fast as through numpy.
+        self.real: list[memoryview[float]] = [column.data for column in reals]
+        self.int: list[memoryview] = [column.data for column in ints]
+        self.x, self.y = self.real[X], self.real[Y]
