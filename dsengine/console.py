@@ -41,7 +41,7 @@ class Console:
     ) -> None:
         self.seed = seed
         self.controls = Controls() if controls is None else controls
-        self.pixels: NDArray[np.uint8] = np.zeros((2 * HEIGHT, WIDTH, 4), np.uint8)
+        self.pixels = _aligned_pixels()
         self.top = Screen("top", self.pixels[:HEIGHT])
         self.bottom = Screen("bottom", self.pixels[HEIGHT:])
         self.audio = Mixer()
@@ -149,7 +149,9 @@ class Console:
         self.scene.leave()
         self.top.reset()
         self.bottom.reset()
-        self.audio.stop_loops()
+        for voice in self.audio.channels:
+            if voice is not None and voice.loop:
+                voice.stop()
         self.timers.clear()
         self.watches.clear()
         self.devices.on_capture = None
@@ -180,3 +182,11 @@ class Console:
         for source in down:
             self.devices.press(source, None if is_key(source) else 0)
         self._keys = down
+
+
+def _aligned_pixels() -> NDArray[np.uint8]:
+    """The compositor is fastest when its rows start on a cache line."""
+    size, line = 2 * HEIGHT * WIDTH * 4, 64
+    memory = np.zeros(size + line, np.uint8)
+    start = -memory.ctypes.data % line
+    return memory[start : start + size].reshape(2 * HEIGHT, WIDTH, 4)

@@ -1,0 +1,120 @@
+"""`run`: plays a game in a window, or headless at full speed."""
+
+import argparse
+import contextlib
+import functools
+import gc
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from dsengine.errors import DsError, exit_status
+from dsengine.input import Controls
+from dsengine.options import RunOptions
+from dsengine.scene import SceneSource
+from dsengine.session import Session
+
+if TYPE_CHECKING:
+    from dsengine.console import Console
+
+__all__ = ["RunOptions", "RunResult", "run"]
+
+
+class RunResult(NamedTuple):
+    """The console after its last frame, and the time from the first frame to the last."""
+
+    console: "Console"
+    seconds: float
+
+
+def run(
+    scene: SceneSource,
+    *,
+    title: str = "dsengine",
+    controls: Controls | None = None,
+    options: RunOptions | None = None,
+) -> RunResult:
+    """Play until a scene quits, the window is closed, or `options.frames` have passed.
+
+    Without `options`, this is the program's whole command line: it takes the flags of
+    `RunOptions` from `sys.argv`, and turns a `DsError` into a message and an exit status.
+    """
+    controls = Controls() if controls is None else controls
+    if options is not None:
+        return _play(Session(scene, title=title, controls=controls, options=options.with_imposed()))
+
+    parser = argparse.ArgumentParser(description=f"Play {title}.", allow_abbrev=False)
+    RunOptions.add_arguments(parser)
+    arguments, _the_games_own = parser.parse_known_args()
+    results = []
+
+    def command() -> int:
+        with naming_the_line(Path(sys.argv[0])):
+            options = RunOptions.from_arguments(arguments)
+            results.append(run(scene, title=title, controls=controls, options=options))
+        return 0
+
+    if status := exit_status(parser.prog, command):
+        raise SystemExit(status)
+    return results[0]
+
+
+@contextlib.contextmanager
+def naming_the_line(script: Path) -> Iterator[None]:
+    """Add to a `DsError` the last line that it passed in the script's folder, outside dsengine."""
+    try:
+        yield
+    except DsError as error:
+        folder, engine = script.resolve().parent, Path(__file__).resolve().parent
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            path = Path(frame.filename).resolve()
+            if path.is_relative_to(folder) and not path.is_relative_to(engine) and path.is_file():
+                place = f"{path.relative_to(folder)}, line {frame.lineno}"
+                raise DsError(f"{error}\n  at {place}: {frame.line}") from error
+        raise
+
+
+def _play(session: Session) -> RunResult:
+    with contextlib.ExitStack() as cleanup:
+        if session.options.headless:
+            _warm_up(lambda: None)
+            loop: Callable[[], None] = functools.partial(_play_headless, session)
+        else:
+            from dsengine.window.player import Player
+
+            player = cleanup.enter_context(contextlib.closing(Player(session)))
+            _warm_up(player.show_compiling)
+            loop = player.play
+        session.start()
+        cleanup.callback(session.save_replay)
+        # Searching numba's objects for garbage would take several frames each time.
+        gc.freeze()
+        cleanup.callback(gc.unfreeze)
+        began = time.perf_counter()
+        loop()
+        seconds = time.perf_counter() - began
+    session.finish()
+    return RunResult(session.console, seconds)
+
+
+def _warm_up(show_compiling: Callable[[], None]) -> None:
+    from dsengine.jit import on_compile
+    from dsengine.stage import warm_up
+
+    def announce() -> None:
+        print("Compiling the engine. This happens once, and takes a while.", file=sys.stderr)
+        show_compiling()
+
+    with on_compile(announce):
+        warm_up()
+
+
+def _play_headless(session: Session) -> None:
+    console, every = session.console, session.options.draw_every
+    while not session.over:
+        session.step()
+        if every and console.frame_count % every == 0:
+            console.render()

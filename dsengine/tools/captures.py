@@ -1,0 +1,106 @@
+"""Screenshots, and a GIF of the last few seconds."""
+
+import io
+import itertools
+import re
+import time
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from dsengine.files import StrPath, write_file
+
+GIF_SECONDS = 8
+# GIF counts in hundredths of a second, which every third frame fits exactly. An odd stride also
+# shows both halves of anything that blinks on alternate frames.
+GIF_STRIDE = 3
+_GIF_MILLISECONDS = 1000 * GIF_STRIDE // 60
+
+Words = NDArray[np.uint16]
+
+
+def save_png(path: StrPath, frame: NDArray[np.uint8]) -> None:
+    """Write an RGBA frame as an RGB PNG."""
+    data = io.BytesIO()
+    Image.fromarray(frame).convert("RGB").save(data, "PNG")
+    write_file(path, data.getvalue())
+
+
+def capture_stems(folder: StrPath, title: str) -> Iterator[Path]:
+    """Yield names for a capture made now, without a suffix, the best first."""
+    name = "-".join(re.findall(r"\w+", title.lower()))[:40] or "game"
+    stem = f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"
+    yield Path(folder, stem)
+    yield from (Path(folder, f"{stem}-{number}") for number in itertools.count(2))
+
+
+class RecentFrames:
+    """The last `GIF_SECONDS` of play, in 15-bit colour, which is half the memory of RGBA."""
+
+    def __init__(self) -> None:
+        self._frames: deque[Words] = deque(maxlen=GIF_SECONDS * 60 // GIF_STRIDE)
+        self._due = 0
+
+    def __len__(self) -> int:
+        return len(self._frames)
+
+    def offer(self, frame: NDArray[np.uint8], frame_count: int) -> None:
+        """Keep a frame if one is due; more than once if drawing fell behind, to keep time."""
+        if frame_count >= self._due:
+            copies = (frame_count - self._due) // GIF_STRIDE + 1 if self._frames else 1
+            self._frames.extend([_packed(frame)] * copies)
+            self._due = (self._due if len(self) > 1 else frame_count) + copies * GIF_STRIDE
+
+    def take(self) -> deque[Words]:
+        """Return the frames for `save_gif`, which may use them on another thread."""
+        return self._frames.copy()
+
+
+def save_gif(path: StrPath, frames: deque[Words]) -> None:
+    """Write a looping GIF, letting go of each frame as it is used."""
+    pictures = (_paletted(frames.popleft()) for _ in range(len(frames)))
+    data = io.BytesIO()
+    next(pictures).save(
+        data,
+        "GIF",
+        save_all=True,
+        append_images=pictures,
+        duration=_GIF_MILLISECONDS,
+        loop=0,
+        optimize=False,
+    )
+    write_file(path, data.getvalue())
+
+
+def widened(colors: NDArray[np.integer]) -> NDArray[np.uint8]:
+    """Rows of red, green and blue for 15-bit colours, as the screen shows them."""
+    fives = colors[:, None] >> np.array([0, 5, 10]) & 31
+    return np.asarray(fives << 3 | fives >> 3, np.uint8)
+
+
+def _packed(frame: NDArray[np.uint8]) -> Words:
+    pixels = frame.view("<u4")[..., 0]
+    words: Words = (pixels >> 3).astype(np.uint16) & 0x001F
+    words |= (pixels >> 6).astype(np.uint16) & 0x03E0
+    words |= (pixels >> 9).astype(np.uint16) & 0x7C00
+    return words
+
+
+def _paletted(words: Words) -> Image.Image:
+    """Exact, if the frame has at most 256 colours."""
+    colors = np.flatnonzero(np.bincount(words.ravel()))
+    palette = widened(colors)
+    indices = np.arange(len(colors))
+    if len(colors) > 256:
+        swatches = Image.fromarray(palette[None]).quantize(256, Image.Quantize.MAXCOVERAGE)
+        indices = np.asarray(swatches)[0]
+        palette = np.array(swatches.getpalette(), np.uint8)
+    lookup = np.zeros(1 << 15, np.uint8)
+    lookup[colors] = indices
+    picture = Image.fromarray(lookup.take(words))
+    picture.putpalette(palette.tobytes())
+    return picture

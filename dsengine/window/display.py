@@ -1,0 +1,78 @@
+"""The OpenGL window, which shows screens of pixels, sharp and unfiltered."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyglet
+from numpy.typing import NDArray
+from pyglet import gl
+
+from dsengine.window.layout import HEIGHT, WIDTH, Layout, Placement
+
+SURROUND = (0.09, 0.09, 0.11, 1.0)
+_X11_SHIFT = 1
+
+
+class Display(pyglet.window.Window):  # type: ignore[misc]
+    """A resizable window that fits the desktop, unless it is given a `scale`."""
+
+    def __init__(self, caption: str, scale: int | None) -> None:
+        self.layout = Layout()
+        desktop = pyglet.display.get_display().get_default_screen()
+        self._desktop = desktop.width, desktop.height
+        size = self.layout.size(scale or self.layout.scale_for_desktop(*self._desktop))
+        super().__init__(*size, caption=caption, resizable=True)
+        self.set_minimum_size(*self.layout.size(1))
+        self._wanted_scale = self.placement.scale
+        self._fitted_scale = self._wanted_scale
+        self._texture = pyglet.image.Texture.create(WIDTH, 4 * HEIGHT)
+        self._source = pyglet.image.Framebuffer()
+        self._source.attach_texture(self._texture)
+        gl.glClearColor(*SURROUND)
+
+    @property
+    def placement(self) -> Placement:
+        return self.layout.place(*self.get_framebuffer_size())
+
+    def arrange(self, layout: Layout) -> None:
+        """Change the layout, resizing the window to keep its scale if the desktop has room."""
+        if not self.fullscreen and self.placement.scale != self._fitted_scale:
+            self._wanted_scale = self.placement.scale  # The player has resized it.
+        self.layout = layout
+        if not self.fullscreen:
+            room = layout.place(*self._desktop).scale
+            self._fitted_scale = min(self._wanted_scale, room)
+            self.set_minimum_size(*layout.size(1))
+            # On a Retina display, sizes are asked for in points and reported in pixels.
+            points = self.get_pixel_ratio() if pyglet.compat_platform == "darwin" else 1
+            self.set_size(*(round(side / points) for side in layout.size(self._fitted_scale)))
+
+    def show(self, pictures: Sequence[NDArray[np.uint8]]) -> None:
+        """Show the screens and any panels, each pair as one contiguous uint8[384, 256, 4]."""
+        self.switch_to()
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self._texture.id)
+        for index, picture in enumerate(pictures):
+            area = (0, index * 2 * HEIGHT, WIDTH, 2 * HEIGHT)
+            gl.glTexSubImage2D(
+                gl.GL_TEXTURE_2D, 0, *area, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, picture.ctypes.data
+            )
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._source.id)
+        scale, corners = self.placement
+        _, height = self.get_framebuffer_size()
+        for index, (x, y) in enumerate(corners):
+            source = (0, index * HEIGHT, WIDTH, (index + 1) * HEIGHT)
+            target = (x, height - y, x + WIDTH * scale, height - y - HEIGHT * scale)  # Flipped.
+            gl.glBlitFramebuffer(*source, *target, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        self.flip()
+
+    def forget_keys(self) -> None:
+        """On X11, pyglet would take a key let go elsewhere as held, and drop its next press."""
+        getattr(self, "pressed_keys", set()).clear()
+
+    def _event_text_symbol(self, event: Any) -> Any:
+        # X11 only. Shift changes a key's symbol, so a key could go down as "1" and come up as "!".
+        event.xkey.state &= ~_X11_SHIFT
+        return super()._event_text_symbol(event)

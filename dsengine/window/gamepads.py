@@ -1,0 +1,116 @@
+"""Gamepads and plain joysticks, feeding `Devices`. The game goes on without any that fail."""
+
+import contextlib
+import itertools
+from types import MappingProxyType
+from typing import Any
+
+import pyglet
+
+from dsengine.input import Devices
+
+_RENAMED = MappingProxyType(
+    {
+        "leftshoulder": "l",
+        "rightshoulder": "r",
+        "lefttrigger": "l2",
+        "righttrigger": "r2",
+        "leftstick": "l3",
+        "rightstick": "r3",
+    }
+)
+
+
+class Gamepads:
+    """Each device takes the lowest free number, so one that is plugged back in has its player."""
+
+    def __init__(self, devices: Devices) -> None:
+        self._devices = devices
+        self._numbers: dict[Any, int] = {}
+        self._joysticks: list[Any] = []
+        self._manager: Any = None
+
+    def start(self) -> None:
+        """Open what is plugged in, and listen for gamepads that come and go."""
+        # Where there are no device nodes, and on some Macs, even listing them raises.
+        with contextlib.suppress(Exception):
+            self._manager = pyglet.input.ControllerManager()
+            self._manager.push_handlers(self)
+            for controller in self._manager.get_controllers():
+                self.on_connect(controller)
+        self.find_joysticks()
+
+    def find_joysticks(self) -> None:
+        """Look afresh for plain joysticks, whose coming and going pyglet does not report."""
+        while self._joysticks:
+            self.on_disconnect(self._joysticks.pop())
+        gamepads = {controller.device.name for controller in self._numbers}
+        with contextlib.suppress(Exception):
+            for joystick in pyglet.input.get_joysticks():
+                if joystick.device.name not in gamepads:
+                    self._joysticks.append(joystick)
+                    self.on_connect(joystick)
+
+    def close(self) -> None:
+        """Close every device."""
+        if self._manager is not None:
+            self._manager.remove_handlers(self)
+        for device in list(self._numbers):
+            self.on_disconnect(device)
+
+    def on_connect(self, device: Any) -> None:
+        if device not in self._numbers:
+            with contextlib.suppress(Exception):
+                device.open()
+                device.push_handlers(_Listener(self._devices, number := self._free_number()))
+                self._numbers[device] = number
+
+    def on_disconnect(self, device: Any) -> None:
+        if device in self._numbers:
+            self._devices.unplug(self._numbers.pop(device))
+            with contextlib.suppress(Exception):
+                device.pop_handlers()
+                device.close()
+
+    def _free_number(self) -> int:
+        return next(number for number in itertools.count() if number not in self._numbers.values())
+
+
+class _Listener:
+    """One device's events."""
+
+    def __init__(self, devices: Devices, number: int) -> None:
+        self._devices = devices
+        self._number = number
+
+    def on_button_press(self, _device: object, name: str) -> None:
+        self._devices.press(f"pad:{_RENAMED.get(name, name)}", self._number)
+
+    def on_button_release(self, _device: object, name: str) -> None:
+        self._devices.release(f"pad:{_RENAMED.get(name, name)}", self._number)
+
+    def on_trigger_motion(self, _device: object, name: str, amount: float) -> None:
+        self._devices.push(f"pad:{_RENAMED[name]}", amount, self._number)
+
+    def on_dpad_motion(self, _device: object, vector: Any) -> None:
+        self._lean("pad", vector.x, vector.y)
+
+    def on_stick_motion(self, _device: object, name: str, vector: Any) -> None:
+        self._lean("stick" if name == "leftstick" else "rstick", vector.x, vector.y)
+
+    def on_joybutton_press(self, _device: object, index: int) -> None:
+        self._devices.press(f"joy:{index}", self._number)
+
+    def on_joybutton_release(self, _device: object, index: int) -> None:
+        self._devices.release(f"joy:{index}", self._number)
+
+    def on_joyaxis_motion(self, joystick: Any, axis: str, _value: float) -> None:
+        if axis in ("x", "y"):
+            self._lean("stick", joystick.x, -joystick.y)  # Here alone, down is positive.
+
+    def on_joyhat_motion(self, _device: object, x: float, y: float) -> None:
+        self._lean("pad", x, y)
+
+    def _lean(self, part: str, x: float, y: float) -> None:
+        for way, amount in (("left", -x), ("right", x), ("up", y), ("down", -y)):
+            self._devices.push(f"{part}:{way}", amount, self._number)
