@@ -12,7 +12,6 @@ from .audio import Voice as Voice
 from .color import Color as Color
 from .color import rgb as rgb
 from .console import Console as Console
-from .console import Scene as Scene
 from .errors import BadFileError as BadFileError
 from .errors import DsError as DsError
 from .errors import LimitError as LimitError
@@ -36,6 +35,7 @@ from .loading import load as load
 from .oam import SlotAllocator as SlotAllocator
 from .palette import Cycle as Cycle
 from .palette import Palette as Palette
+from .scene import Scene as Scene
 from .stage import Background as Background
 from .stage import Camera as Camera
 from .stage import Canvas as Canvas
