@@ -60,7 +60,7 @@ class Voice:
         self.channel: int | None = None
         self.stopped = False
         self._mixer = mixer
-        self._fade = 0
+        self._fade = 0.0  # The level lost in each frame.
         self._end = math.inf if loop else self.frame + sound.length / SAMPLES_PER_FRAME
 
     @property
@@ -77,17 +77,20 @@ class Voice:
         mixer = self._mixer
         if self.stopped or mixer.muted:
             return 0.0
-        level = self.volume * mixer.volume
+        level = self.volume * self._faded * mixer.volume
         level *= mixer.music_volume if self is mixer.music else mixer.effects_volume
-        if self._fade:
-            level *= (self._end - mixer.frame) / self._fade
         return min(max(level, 0.0), 1.0)
+
+    @property
+    def _faded(self) -> float:
+        return max(self._end - self._mixer.frame, 0) * self._fade if self._fade else 1.0
 
     def stop(self, *, fade: int = 0) -> None:
         """End it now, or fade it out over so many frames."""
         end = self._mixer.frame + max(fade, 0)
         if end < self._end:
-            self._end, self._fade, self.stopped = end, fade, fade <= 0
+            self._fade = self._faded / fade if fade > 0 else 0.0
+            self._end, self.stopped = end, fade <= 0
 
     def mix_into(self, stereo: Samples, start: int, volume: float = 1.0) -> None:
         """Add the panned sound, from sample `start` on, to float32[2, count]."""
@@ -183,11 +186,16 @@ class Mixer:
         if self.music is not None:
             self.music.stop(fade=fade)
 
-    def stop_all(self, *, music: bool = True) -> None:
-        """End every effect, and the music too unless `music` is False."""
-        for voice in self.voices:
-            if music or voice is not self.music:
+    def stop_loops(self) -> None:
+        """End the effects that would never end by themselves. The music plays on."""
+        for voice in self.channels:
+            if voice and voice.loop:
                 voice.stop()
+
+    def stop_all(self) -> None:
+        """End every effect, and the music."""
+        for voice in self.voices:
+            voice.stop()
 
     def advance(self) -> None:
         """Let one frame pass."""

@@ -1,8 +1,12 @@
 """Makes the sound card follow a mixer."""
 
 import contextlib
+import os
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import resources
 from typing import Any
 
 import numpy as np
@@ -15,6 +19,24 @@ from dsengine.audio.samples import RATE, to_pcm
 SHORTEST_CLIP = RATE * 2 // 5
 # How long after its end a voice may still be on its way to the ear.
 TAIL_FRAMES = 30
+# Starting a player takes up to 2 ms, so a burst of effects is spread over a few updates.
+START_SECONDS = 0.008
+BYTES_PER_SAMPLE = 4
+
+
+@dataclass
+class _Output:
+    """What became of the latest voice on one channel."""
+
+    voice: Voice | None = None
+    player: Any = None
+    last_heard: int = 0
+
+    def release(self) -> None:
+        player, self.player = self.player, None
+        if player is not None:
+            player.pause()
+            player.delete()
 
 
 class Speakers:
@@ -25,69 +47,68 @@ class Speakers:
 
     def __init__(self, mixer: Mixer) -> None:
         self.mixer = mixer
-        self.working = True
-        self._players: dict[Voice, Any] = {}
-        self._last_heard: dict[Voice, int] = {}
-        self._known: list[Voice | None] = []
+        self._outputs = [_Output() for _ in range(len(mixer.channels) + 1)]
         self._paused = False
+        self._closed = False
         with self._silent_on_failure():
-            pyglet.options.shadow_window = False  # Or importing the players needs a display.
-            self._source_type = _source_type()
+            self._open_player = _player_factory()
+
+    @property
+    def players(self) -> list[Any]:
+        """The pyglet players that are in use."""
+        return [output.player for output in self._outputs if output.player is not None]
 
     def update(self) -> None:
         """Start, stop and adjust players to match the mixer. Call it after each step."""
-        if not self.working or self._paused:
+        if self._closed or self._paused:
             return
-        mixer = self.mixer
+        deadline = time.perf_counter() + START_SECONDS
+        voices = (*self.mixer.channels, self.mixer.music)
         with self._silent_on_failure():
-            wanted = [*mixer.channels, mixer.music]
-            for voice, player in list(self._players.items()):
-                if voice.playing:
-                    self._last_heard[voice] = mixer.frame
-                over = mixer.frame - self._last_heard[voice] > TAIL_FRAMES
-                if voice.stopped or over or voice not in wanted:
-                    self._release(voice)
-                elif player.volume != voice.loudness:
-                    player.volume = voice.loudness
-            if wanted != self._known:
-                for new in wanted:
-                    if new is not None and new not in self._known and not new.stopped:
-                        self._start(new)
-                self._known = wanted
+            for output, voice in zip(self._outputs, voices, strict=True):
+                if voice is not output.voice and voice and time.perf_counter() < deadline:
+                    self._start(output, voice)
+                elif output.voice and output.player:
+                    self._follow(output, output.voice)
 
     def pause(self) -> None:
         """Hold everything where it is."""
         self._paused = True
         with self._silent_on_failure():
-            for player in self._players.values():
+            for player in self.players:
                 player.pause()
 
     def resume(self) -> None:
         """Carry on from where `pause` left off."""
-        self._paused = False
-        with self._silent_on_failure():
-            for player in self._players.values():
-                player.play()
+        if self._paused:
+            self._paused = False
+            with self._silent_on_failure():
+                for player in self.players:
+                    player.play()
 
     def close(self) -> None:
-        """Stop everything and let go of the device's players."""
-        self.working = False
-        for voice in list(self._players):
+        """Stop everything, for good."""
+        self._closed = True
+        for output in self._outputs:
             with contextlib.suppress(Exception):
-                self._release(voice)
+                output.release()
 
-    def _start(self, voice: Voice) -> None:
-        self._players[voice] = player = pyglet.media.Player()
-        self._last_heard[voice] = self.mixer.frame
-        player.volume = voice.loudness
-        player.queue(self._source_type(voice))
-        player.play()
+    def _start(self, output: _Output, voice: Voice) -> None:
+        output.release()
+        output.voice, output.last_heard = voice, self.mixer.frame
+        # A blip may begin and end between two updates, and must still be heard.
+        recent = self.mixer.frame - voice.frame < TAIL_FRAMES
+        if voice.playing or (recent and not voice.stopped):
+            output.player = self._open_player(voice)
+            output.player.play()
 
-    def _release(self, voice: Voice) -> None:
-        del self._last_heard[voice]
-        player = self._players.pop(voice)
-        player.pause()
-        player.delete()
+    def _follow(self, output: _Output, voice: Voice) -> None:
+        if voice.playing:
+            output.last_heard = self.mixer.frame
+        if voice.stopped or self.mixer.frame - output.last_heard > TAIL_FRAMES:
+            output.release()
+        elif output.player.volume != voice.loudness:
+            output.player.volume = voice.loudness
 
     @contextlib.contextmanager
     def _silent_on_failure(self) -> Iterator[None]:
@@ -98,12 +119,19 @@ class Speakers:
             self.close()
 
 
-def _source_type() -> Any:
-    from pyglet.media.codecs import AudioData, AudioFormat, Source
+def _player_factory() -> Callable[[Voice], Any]:
+    """Open the sound device, which importing `pyglet.media` does."""
+    os.environ.setdefault("ALSOFT_CONF", str(resources.files("dsengine.audio") / "openal.conf"))
+    pyglet.options.shadow_window = False  # Or the import needs a display.
+    from pyglet.media import Player, Source
+    from pyglet.media.codecs import AudioData, AudioFormat
 
     class VoiceSource(Source):  # type: ignore[misc]
+        """Read ahead by pyglet's audio thread. It touches only what a voice never changes."""
+
+        audio_format = AudioFormat(channels=2, sample_size=16, sample_rate=RATE)
+
         def __init__(self, voice: Voice) -> None:
-            self.audio_format = AudioFormat(channels=2, sample_size=16, sample_rate=RATE)
             self._voice = voice
             self._at = 0
 
@@ -114,7 +142,7 @@ def _source_type() -> Any:
             self._at = round(timestamp * RATE)
 
         def get_audio_data(self, num_bytes: int, compensation_time: float = 0.0) -> Any:
-            count = num_bytes // 4
+            count = num_bytes // BYTES_PER_SAMPLE
             if not self._voice.loop:
                 count = min(count, max(self._voice.sound.length, SHORTEST_CLIP) - self._at)
             if count <= 0:
@@ -122,6 +150,12 @@ def _source_type() -> Any:
             stereo = np.zeros((2, count), np.float32)
             self._voice.mix_into(stereo, self._at)
             self._at += count
-            return AudioData(to_pcm(stereo).tobytes(), count * 4)
+            return AudioData(to_pcm(stereo).tobytes(), count * BYTES_PER_SAMPLE)
 
-    return VoiceSource
+    def open_player(voice: Voice) -> Any:
+        player = Player()
+        player.volume = voice.loudness
+        player.queue(VoiceSource(voice))
+        return player
+
+    return open_player
