@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dsengine.video.compositor import compose
 from dsengine.video.registers import SCREEN_HEIGHT, SCREEN_WIDTH
-from dsengine.video.state import new_state
+from dsengine.video.state import memory, new_state
 
 Frame = NDArray[np.uint8]
 FRAME_SHAPE = (SCREEN_HEIGHT, SCREEN_WIDTH, 4)
@@ -24,10 +24,7 @@ class _Memory(Generic[Element]):
     def __get__(self, engine: "Engine", owner: type | None = None) -> NDArray[Element]:
         if engine is None:
             return self
-        memory: NDArray[Element] = engine._state[self._name][0]
-        if self._name.endswith("vram"):
-            return memory[: engine._state[f"{self._name}_mask"][0] + 1]
-        return memory
+        return memory(engine._state, self._name)
 
     def __set__(self, engine: "Engine", values: ArrayLike) -> None:
         self.__get__(engine)[...] = values

@@ -1,0 +1,244 @@
+"""The sprite layer and the OBJ window, drawn ahead of the lines that show them.
+
+A pixel of the sprite plane has a palette index in its low byte, 0 if transparent, and in its high
+byte a priority and the flags below. Sprites are painted from back to front, 8x8 pixels at a time.
+"""
+
+import numpy as np
+
+from dsengine.jit import inline, routine
+from dsengine.oam import OAM_SLOTS, SPRITE_SIZES
+from dsengine.video import registers as reg
+from dsengine.video import vector as vec
+from dsengine.video.backgrounds import TAG_PRIORITY
+from dsengine.video.registers import SCREEN_WIDTH, field, signed
+from dsengine.video.state import (
+    INK_PLANE,
+    MARGIN,
+    OBJ_EXT_PAGE,
+    PLANE_STRIDE,
+    SPRITE_PLANE,
+    WINDOW_PLANE,
+    Sprite,
+    State,
+)
+from dsengine.video.tiles import flip_x, read_tile, row_order
+from dsengine.video.vector import Vector
+
+VISIBLE = 1
+WINDOW = 2
+MOSAIC = 4
+TRANSLUCENT = 8
+BITMAP = 16  # The low byte is the sprite's alpha.
+OWN_INK = 32  # The ink is in the ink plane: a direct colour, or one from an extended palette.
+
+SIZES = np.array((*SPRITE_SIZES, ((8, 8),) * 4))  # The fourth shape is prohibited.
+ONE = 256  # In a matrix.
+
+
+@routine
+def draw_sprites(state: State, top: int, bottom: int) -> None:
+    """Fill the planes for lines `top` to `bottom` - 1."""
+    for y in range(top, bottom):
+        clear_line(state, y)
+    if not state.display & reg.SHOW_OBJ:
+        return
+    # Queue the sprites by priority, from back to front.
+    for priority in range(4):
+        state.queue_length[priority] = 0
+    any_mosaic = False
+    for number in range(OAM_SLOTS - 1, -1, -1):
+        if _decode(state, number):
+            flags = state.sprites[number].flags
+            priority = field(flags, TAG_PRIORITY)
+            state.queue[priority * OAM_SLOTS + state.queue_length[priority]] = number
+            state.queue_length[priority] += 1
+            any_mosaic |= flags & MOSAIC != 0
+    if any_mosaic:
+        # A transparent pixel takes its flags from the last sprite that covers it.
+        for number in range(OAM_SLOTS):
+            if state.sprites[number].flags & VISIBLE:
+                _draw_sampled(state, state.sprites[number], top, bottom, True)
+    for priority in range(3, -1, -1):
+        for place in range(state.queue_length[priority]):
+            sprite = state.sprites[state.queue[priority * OAM_SLOTS + place]]
+            if sprite.matrix >= 0 or sprite.flags & (MOSAIC | OWN_INK):
+                _draw_sampled(state, sprite, top, bottom, False)
+            else:
+                _draw_tiles(state, sprite, top, bottom)
+
+
+@inline
+def clear_line(state: State, y: int) -> None:
+    """Empty one line of the planes, if any sprite has touched it."""
+    marks = state.marks[MARGIN + y]
+    state.marks[MARGIN + y] = 0
+    if marks & VISIBLE:
+        vec.store(state.planes, SPRITE_PLANE + y * PLANE_STRIDE, vec.full(256, 0, np.uint16))
+    if marks & WINDOW:
+        vec.store(state.planes, WINDOW_PLANE + y * PLANE_STRIDE, vec.full(256, 0, np.uint16))
+
+
+@inline
+def _decode(state: State, number: int) -> bool:
+    """Turn an OAM entry into a SPRITE record. Return whether there is anything to draw."""
+    sprite, display = state.sprites[number], state.display
+    a0 = np.int64(state.oam[4 * number])
+    a1 = np.int64(state.oam[4 * number + 1])
+    a2 = np.int64(state.oam[4 * number + 2])
+    sprite.flags = 0
+    if a0 & (reg.OBJ_AFFINE | reg.OBJ_HIDDEN) == reg.OBJ_HIDDEN:
+        return False
+    shape, size = field(a0, reg.OBJ_SHAPE), field(a1, reg.OBJ_SIZE)
+    width, height = SIZES[shape, size, 0], SIZES[shape, size, 1]
+    doubled = field(a0, reg.OBJ_DOUBLE)
+    sprite.x, sprite.y = signed(a1, reg.OBJ_X), field(a0, reg.OBJ_Y)
+    sprite.width, sprite.height = width, height
+    sprite.box_width, sprite.box_height = width << doubled, height << doubled
+    sprite.matrix = field(a1, reg.OBJ_MATRIX) if a0 & reg.OBJ_AFFINE else -1
+    sprite.flip_x, sprite.flip_y = field(a1, reg.OBJ_FLIP_X), field(a1, reg.OBJ_FLIP_Y)
+    sprite.bank = field(a2, reg.OBJ_BANK)
+
+    mode, tile = field(a0, reg.OBJ_MODE), field(a2, reg.OBJ_TILE)
+    flags = VISIBLE | reg.pack(TAG_PRIORITY, field(a2, reg.OBJ_PRIORITY))
+    flags |= MOSAIC * field(a0, reg.OBJ_MOSAIC) | TRANSLUCENT * (mode == reg.MODE_TRANSLUCENT)
+    if mode == reg.MODE_BITMAP:
+        flags |= BITMAP | OWN_INK
+        sprite.depth = 16
+        is_1d, is_wide = display & reg.OBJ_BITMAP_1D, display & reg.OBJ_BITMAP_WIDE
+        if not a2 & reg.OBJ_ALPHA or (is_1d and is_wide):
+            return False
+        if is_1d:
+            sprite.address = tile * (128 << field(display, reg.OBJ_BITMAP_BOUNDARY))
+            sprite.pitch = 2 * width
+        elif is_wide:
+            sprite.address, sprite.pitch = (tile & 31) * 16 + (tile >> 5) * 4096, 512
+        else:
+            sprite.address, sprite.pitch = (tile & 15) * 16 + (tile >> 4) * 2048, 256
+    else:
+        sprite.depth = 4 << field(a0, reg.OBJ_8BIT)
+        if display & reg.OBJ_EXT_PALETTES and a0 & reg.OBJ_8BIT:
+            flags |= OWN_INK
+        if display & reg.OBJ_TILES_1D:
+            sprite.address = tile * (32 << field(display, reg.OBJ_TILE_BOUNDARY))
+            sprite.pitch = width * sprite.depth
+        else:
+            sprite.address, sprite.pitch = tile * 32, 1024
+    sprite.flags = WINDOW if mode == reg.MODE_WINDOW else flags
+    return True
+
+
+@inline
+def _start_row(state: State, sprite: Sprite, j: int, top: int, bottom: int) -> int:
+    """Mark the lines of the blocks at row `j` of a box. Return where they start, or 0 if unseen."""
+    y = ((sprite.y + j + MARGIN) & 255) - MARGIN
+    if y + 8 <= top or y >= bottom:
+        return 0
+    vec.store(state.marks, MARGIN + y, vec.load(state.marks, MARGIN + y, 8) | sprite.flags)
+    plane = WINDOW_PLANE if sprite.flags & WINDOW else SPRITE_PLANE
+    return int(plane + y * PLANE_STRIDE + sprite.x)
+
+
+@inline
+def _columns(sprite: Sprite) -> range:
+    """The left edges, within the box, of the blocks that reach the screen."""
+    return range(max(0, -sprite.x) & -8, min(sprite.box_width, SCREEN_WIDTH - sprite.x), 8)
+
+
+@inline
+def _paint(state: State, at: int, step: int, painted: Vector, pixels: Vector) -> None:
+    behind = vec.load_tile(state.planes, at, step)
+    vec.store_tile(state.planes, at, step, vec.where(painted, pixels, behind))
+
+
+@inline
+def _draw_tiles(state: State, sprite: Sprite, top: int, bottom: int) -> None:
+    """Draw a sprite whose tiles land whole on the screen."""
+    vram, wrap = state.obj_vram, state.obj_vram_mask
+    for j in range(0, sprite.height, 8):
+        row = _start_row(state, sprite, j, top, bottom)
+        if not row:
+            continue
+        row, step = row_order(row, PLANE_STRIDE, sprite.flip_y)
+        v = j ^ (sprite.height - 8) * sprite.flip_y
+        for i in _columns(sprite):
+            u = i ^ (sprite.width - 8) * sprite.flip_x
+            address = sprite.address + (v >> 3) * sprite.pitch + u * sprite.depth
+            first_half = vec.load(vram, address & wrap, 32)
+            second_half = vec.load(vram, (address + 32) & wrap, 32)
+            tile = read_tile(first_half, second_half, sprite.depth & 8, sprite.bank)
+            indices = vec.astype(flip_x(tile, sprite.flip_x), np.uint16)
+            _paint(state, row + i, step, indices != 0, indices | sprite.flags << 8)
+
+
+@routine
+def _draw_sampled(state: State, sprite: Sprite, top: int, bottom: int, blank: bool) -> None:
+    """Draw any sprite texel by texel. `blank` gives all that it covers its flags but no colour."""
+    if sprite.matrix >= 0:
+        matrix = 16 * (sprite.matrix & 31)
+        pa, pb = np.int16(state.oam[matrix + 3]), np.int16(state.oam[matrix + 7])
+        pc, pd = np.int16(state.oam[matrix + 11]), np.int16(state.oam[matrix + 15])
+        center_u, center_v = sprite.width * ONE // 2, sprite.height * ONE // 2
+    else:
+        pa, pb, pc, pd = ONE - 2 * ONE * sprite.flip_x, 0, 0, ONE - 2 * ONE * sprite.flip_y
+        center_u = sprite.width * ONE // 2 - sprite.flip_x
+        center_v = sprite.height * ONE // 2 - sprite.flip_y
+    mosaic = np.int64(state.live[reg.MOSAIC]) if sprite.flags & MOSAIC else 0
+    mosaic_height = field(mosaic, reg.MOSAIC_OBJ_HEIGHT) + 1
+    lanes = vec.arange(64, np.int32)
+    across = (lanes & 7) - sprite.box_width // 2
+    for j in range(0, sprite.box_height, 8):
+        row = _start_row(state, sprite, j, top, bottom)
+        if not row:
+            continue
+        down = (lanes >> 3) + j
+        if mosaic_height > 1:
+            y = (down + sprite.y) & 255
+            blocks = y * (0xFFFF // mosaic_height + 1) >> 16  # y // mosaic_height
+            down = down - (y - blocks * mosaic_height)
+            down = vec.where(down < 0, 0, down)
+        down = down - sprite.box_height // 2
+        row_u = across * pa + down * pb + center_u
+        row_v = across * pc + down * pd + center_v
+        for i in _columns(sprite):
+            u, v = (row_u + i * pa) >> 8, (row_v + i * pc) >> 8
+            painted = (u & -sprite.width | v & -sprite.height) == 0
+            if not vec.any_of(painted):
+                continue
+            pixels = vec.full(64, 0, np.uint16)
+            if not blank:
+                pixels = _texels(state, sprite, u, v)
+                painted = painted & (pixels >= (reg.OPAQUE if sprite.depth == 16 else 1))
+                if sprite.flags & OWN_INK:
+                    page = 0 if sprite.depth == 16 else OBJ_EXT_PAGE + sprite.bank
+                    at = row + i + INK_PLANE - SPRITE_PLANE
+                    _paint(state, at, PLANE_STRIDE, painted, pixels | page << 8)
+                    pixels = vec.full(64, sprite.bank if sprite.depth == 16 else 1, np.uint16)
+                elif sprite.depth == 4:
+                    pixels = pixels | 16 * sprite.bank
+            _paint(state, row + i, PLANE_STRIDE, painted, pixels | sprite.flags << 8)
+
+
+@inline
+def _texels(state: State, sprite: Sprite, u: Vector, v: Vector) -> Vector:
+    """Read indices or direct colours. Counting in bits lets one rule serve all three depths."""
+    if sprite.depth == 16:
+        bit = v * (8 * sprite.pitch) + u * 16
+    else:
+        bit = (v >> 3) * (8 * sprite.pitch) + ((u >> 3) * 64 + (v & 7) * 8 + (u & 7)) * sprite.depth
+    address = ((bit >> 3) + sprite.address) & (state.obj_vram_mask - 1)
+    words = vec.gather(state.obj_vram, address, np.uint16)
+    return words >> (vec.astype(bit, np.uint16) & 15) & (1 << sprite.depth) - 1
+
+
+@routine
+def apply_sprite_mosaic(state: State, y: int) -> None:
+    """Stretch pixels of the merged layer to the right."""
+    width = field(np.int64(state.live[reg.MOSAIC]), reg.MOSAIC_OBJ_WIDTH) + 1
+    planes, line = state.planes, SPRITE_PLANE + y * PLANE_STRIDE
+    for start in range(line, line + SCREEN_WIDTH, width):
+        for at in range(start + 1, start + width):
+            held, current = np.int64(planes[at - 1] >> 8), np.int64(planes[at] >> 8)
+            if held & current & MOSAIC and current & TAG_PRIORITY >= held & TAG_PRIORITY:
+                planes[at] = planes[at - 1]
+                planes[at + INK_PLANE - SPRITE_PLANE] = planes[at - 1 + INK_PLANE - SPRITE_PLANE]

@@ -1,0 +1,321 @@
+"""Short vectors of integers for kernels, which work like small numpy arrays held in registers.
+
+Operators apply lane by lane and wrap around; a number on the right stands for every lane; and
+a comparison gives a mask. Everything is generic LLVM IR, so LLVM picks each processor's
+instructions. Lane counts must be constants. Indices count elements from an array's start,
+whatever its shape, and are checked under NUMBA_BOUNDSCHECK.
+"""
+
+import functools
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, codegen
+from numba.core.typing import templates
+from numba.extending import lower_builtin, models, register_model
+
+Vector = Any  # These exist only in compiled code, which numba checks and mypy cannot.
+Mask = Any
+
+
+def _widest_byte_permute() -> int:
+    features = numba.config.CPU_FEATURES
+    if features is None:
+        features = codegen.get_host_cpu_features()
+    return 64 if "+avx512vbmi" in features else 32 if "+avx2" in features else 16
+
+
+LANES = _widest_byte_permute()  # How many pixels to work on at once. Any of the three is correct.
+
+_INT32 = ir.IntType(32)
+
+
+class VectorType(types.Type):  # type: ignore[misc]
+    def __init__(self, element: Any, count: int) -> None:
+        self.element = element
+        self.count = count
+        self.ir = ir.VectorType(ir.IntType(getattr(element, "bitwidth", 1)), count)
+        super().__init__(f"Vector({element} x {count})")
+
+
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: VectorType) -> None:
+        super().__init__(manager, vector, vector.ir)
+
+
+class _Code:
+    """An IR builder, with the steps that several primitives share."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
+        self.context = context
+        self.builder = builder
+        self.types = signature.args
+        self.values = values
+
+    def shuffle(self, first: Any, second: Any, order: Any) -> Any:
+        indices = ir.Constant(ir.VectorType(_INT32, len(order)), list(order))
+        return self.builder.shuffle_vector(first, second, indices)
+
+    def number(self, argument: int, kind: Any = types.intp) -> Any:
+        return self.context.cast(self.builder, self.values[argument], self.types[argument], kind)
+
+    def vector(self, argument: int, kind: VectorType) -> Any:
+        """Return an argument as a vector, repeating it if it is a number."""
+        if isinstance(self.types[argument], VectorType):
+            return self.values[argument]
+        number = self.number(argument, kind.element)
+        first = self.builder.insert_element(kind.ir(ir.Undefined), number, _INT32(0))
+        return self.shuffle(first, first, [0] * kind.count)
+
+    @functools.cached_property
+    def array(self) -> tuple[Any, Any]:
+        """The address and length of the array that is argument 0."""
+        array = self.context.make_array(self.types[0])(self.context, self.builder, self.values[0])
+        return array.data, array.nitems
+
+    def pointer(self, index: Any, to: Any) -> Any:
+        data, length = self.array
+        if self.context.enable_boundscheck:
+            bits = to.count * to.element.width if isinstance(to, ir.VectorType) else to.width
+            last = self.builder.add(index, index.type(bits // self.types[0].dtype.bitwidth - 1))
+            for edge in (index, last):
+                cgutils.do_boundscheck(self.context, self.builder, edge, length)
+        return self.builder.bitcast(self.builder.gep(data, [index]), to.as_pointer())
+
+    def row_pointers(self, row: Any) -> list[Any]:
+        start, stride, builder = self.number(1), self.number(2), self.builder
+        starts = [builder.add(start, builder.mul(stride, stride.type(y))) for y in range(8)]
+        return [self.pointer(start, row) for start in starts]
+
+
+def _define(function: Any, declare: Callable[..., Any], *pattern: Any) -> None:
+    """Give `function` a meaning in kernels. `declare` maps argument types to a result type and
+    a function that writes the code; it is not asked unless the arguments are of `pattern`."""
+
+    class Typing(templates.AbstractTemplate):  # type: ignore[misc]
+        key = function
+        prefer_literal = True
+
+        def generic(self, arguments: Any, _keywords: Any) -> Any:
+            if len(arguments) == len(pattern) and all(map(isinstance, arguments, pattern)):
+                return declare(*arguments)[0](*arguments)
+            return None
+
+    templates.infer_global(function, types.Function(Typing))
+
+    @lower_builtin(function, *pattern)  # type: ignore[untyped-decorator]
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return declare(*signature.args)[1](_Code(context, builder, signature, values))
+
+
+def _primitive(*pattern: Any) -> Callable[[Callable[..., Any]], Any]:
+    def decorate(declare: Callable[..., Any]) -> Any:
+        _define(declare, declare, *pattern)
+        return declare
+
+    return decorate
+
+
+_Array, _Number, _Count = types.Array, types.Integer, types.IntegerLiteral
+_Dtype, _Either = types.NumberClass, types.Type
+
+
+@_primitive(_Array, _Number, _Count)
+def load(array: Any, _index: Any, count: Any) -> Any:
+    """Read `count` elements."""
+    result = VectorType(array.dtype, count.literal_value)
+    return result, lambda code: code.builder.load(code.pointer(code.number(1), result.ir), align=1)
+
+
+@_primitive(_Array, _Number, VectorType)
+def store(_array: Any, _index: Any, vector: Any) -> Any:
+    """Write a vector's bytes."""
+
+    def write(code: _Code) -> None:
+        code.builder.store(code.values[2], code.pointer(code.number(1), vector.ir), align=1)
+
+    return types.none, write
+
+
+@_primitive(_Array, _Number, _Number)
+def load_tile(array: Any, _index: Any, _stride: Any) -> Any:
+    """Read 8 rows of 8 elements, `stride` apart."""
+
+    def write(code: _Code) -> Any:
+        row = VectorType(array.dtype, 8).ir
+        parts = [code.builder.load(pointer, align=1) for pointer in code.row_pointers(row)]
+        while len(parts) > 1:
+            order = range(2 * parts[0].type.count)
+            parts = [code.shuffle(*parts[i : i + 2], order) for i in range(0, len(parts), 2)]
+        return parts[0]
+
+    return VectorType(array.dtype, 64), write
+
+
+@_primitive(_Array, _Number, _Number, VectorType)
+def store_tile(_array: Any, _index: Any, _stride: Any, tile: Any) -> Any:
+    """Write 64 lanes as 8 rows, `stride` apart."""
+
+    def write(code: _Code) -> None:
+        for y, pointer in enumerate(code.row_pointers(VectorType(tile.element, 8).ir)):
+            row = code.shuffle(code.values[3], code.values[3], range(8 * y, 8 * y + 8))
+            code.builder.store(row, pointer, align=1)
+
+    return types.none, write
+
+
+@_primitive(_Array, VectorType, _Dtype)
+def gather(_array: Any, indices: Any, dtype: Any) -> Any:
+    """Read a `dtype` from memory at each index."""
+    result = VectorType(dtype.dtype, indices.count)
+
+    def write(code: _Code) -> Any:
+        builder, gathered = code.builder, result.ir(ir.Undefined)
+        for lane in map(_INT32, range(indices.count)):
+            index = builder.zext(builder.extract_element(code.values[1], lane), cgutils.intp_t)
+            value = builder.load(code.pointer(index, result.ir.element), align=1)
+            gathered = builder.insert_element(gathered, value, lane)
+        return gathered
+
+    return result, write
+
+
+@_primitive(VectorType, VectorType)
+def permute(table: Any, _indices: Any) -> Any:
+    """`table[indices]`. A lane whose index is too large must be dropped with `where`.
+
+    For LANES bytes this becomes a shuffle instruction, but only if LLVM cannot lift the reading
+    of the indices out of a loop: they must change each time round.
+    """
+
+    def write(code: _Code) -> Any:
+        builder, (values, indices), permuted = code.builder, code.values, table.ir(ir.Undefined)
+        for lane in map(_INT32, range(table.count)):
+            value = builder.extract_element(values, builder.extract_element(indices, lane))
+            permuted = builder.insert_element(permuted, value, lane)
+        return permuted
+
+    return table, write
+
+
+@_primitive(_Count, _Number, _Dtype)
+def full(count: Any, _value: Any, dtype: Any) -> Any:
+    """`count` lanes of one value."""
+    result = VectorType(dtype.dtype, count.literal_value)
+    return result, lambda code: code.vector(1, result)
+
+
+@_primitive(_Count, _Dtype)
+def arange(count: Any, dtype: Any) -> Any:
+    """0, 1, 2 and so on."""
+    result = VectorType(dtype.dtype, count.literal_value)
+    return result, lambda _code: result.ir(list(range(result.count)))
+
+
+@_primitive(_Either, _Either, _Either)
+def where(mask: Any, chosen: Any, other: Any) -> Any:
+    """Lanes of `chosen` where the mask is set, else of `other`. One of them may be a number."""
+    result = chosen if isinstance(chosen, VectorType) else other
+
+    def write(code: _Code) -> Any:
+        return code.builder.select(code.values[0], code.vector(1, result), code.vector(2, result))
+
+    return result, write
+
+
+@_primitive(VectorType)
+def first(vector: Any) -> Any:
+    """Lane 0, as a number."""
+    return vector.element, lambda code: code.builder.extract_element(code.values[0], _INT32(0))
+
+
+@_primitive(VectorType)
+def any_of(mask: Any) -> Any:
+    """Whether any lane of a mask is set."""
+
+    def write(code: _Code) -> Any:
+        lanes = code.builder.bitcast(code.values[0], ir.IntType(mask.count))
+        return code.builder.icmp_unsigned("!=", lanes, lanes.type(0))
+
+    return types.boolean, write
+
+
+@_primitive(VectorType, _Dtype)
+def astype(vector: Any, dtype: Any) -> Any:
+    """Widen each lane with zeros, or keep its low bits."""
+    result = VectorType(dtype.dtype, vector.count)
+
+    def write(code: _Code) -> Any:
+        wider = result.element.bitwidth > vector.element.bitwidth
+        return (code.builder.zext if wider else code.builder.trunc)(code.values[0], result.ir)
+
+    return result, write
+
+
+@_primitive(VectorType, _Dtype)
+def reinterpret(vector: Any, dtype: Any) -> Any:
+    """The same bytes, as lanes of another size."""
+    result = VectorType(dtype.dtype, vector.count * vector.element.bitwidth // dtype.dtype.bitwidth)
+    return result, lambda code: code.builder.bitcast(code.values[0], result.ir)
+
+
+@_primitive(VectorType, VectorType)
+def interleave(first: Any, _second: Any) -> Any:
+    """A lane of each in turn."""
+    order = [lane + offset for lane in range(first.count) for offset in (0, first.count)]
+    return VectorType(first.element, len(order)), lambda code: code.shuffle(*code.values, order)
+
+
+@_primitive(VectorType, VectorType)
+def concatenate(first: Any, _second: Any) -> Any:
+    """The lanes of one, then of the other."""
+    order = range(2 * first.count)
+    return VectorType(first.element, len(order)), lambda code: code.shuffle(*code.values, order)
+
+
+@_primitive(VectorType)
+def mirror(tile: Any) -> Any:
+    """Reverse each row of 8 lanes."""
+    order = [lane ^ 7 for lane in range(tile.count)]
+    return tile, lambda code: code.shuffle(code.values[0], code.values[0], order)
+
+
+def _define_operator(function: Any, unsigned: str, signed: str | None = None) -> None:
+    """`unsigned` and `signed` name an LLVM instruction, or a comparison."""
+
+    def declare(left: Any, right: Any) -> Any:
+        if isinstance(right, VectorType) and right != left:
+            raise numba.TypingError(f"cannot combine {left} with {right}")
+        is_signed = getattr(left.element, "signed", False)
+        compares = not unsigned[0].isalpha()
+
+        def write(code: _Code) -> Any:
+            operands = code.values[0], code.vector(1, left)
+            if compares:
+                compare = code.builder.icmp_signed if is_signed else code.builder.icmp_unsigned
+                return compare(unsigned, *operands)
+            return getattr(code.builder, signed if is_signed and signed else unsigned)(*operands)
+
+        return VectorType(types.boolean, left.count) if compares else left, write
+
+    _define(function, declare, VectorType, _Either)
+
+
+_define_operator(operator.add, "add")
+_define_operator(operator.sub, "sub")
+_define_operator(operator.mul, "mul")
+_define_operator(operator.and_, "and_")
+_define_operator(operator.or_, "or_")
+_define_operator(operator.xor, "xor")
+_define_operator(operator.lshift, "shl")
+_define_operator(operator.rshift, "lshr", "ashr")
+_define_operator(operator.eq, "==")
+_define_operator(operator.ne, "!=")
+_define_operator(operator.lt, "<")
+_define_operator(operator.le, "<=")
+_define_operator(operator.ge, ">=")
