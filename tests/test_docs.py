@@ -14,7 +14,7 @@ def blocks(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(blocks, PAGES)], ids=lambda page: page.name)
 def test_the_code_runs_and_its_tests_pass(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "dsengine/cli/template/art", tmp_path / "art")
     monkeypatch.chdir(tmp_path)

@@ -19,6 +19,7 @@ from dsengine.stage.group import Group
 from dsengine.stage.layers import Layer, LayerStack
 from dsengine.stage.rotating import RotatingBackground
 from dsengine.stage.sprite import DEEPEST, Sprite, SpriteOptions
+from dsengine.stage.table import X, Y
 from dsengine.stage.text import Align, Label, TextLayer
 from dsengine.stage.world import HEIGHT, WIDTH, Camera, World
 from dsengine.video import Engine
@@ -212,6 +213,11 @@ class Screen(Effects):
     def last_drawn(self) -> tuple[int, int]:
         """`stats.slots` and `stats.dropped` as of the last frame drawn, at no cost."""
         return len(self._cast.slots), self._cast.dropped
+
+    def digest(self) -> bytes:
+        """Where every sprite is, as bytes that are the same whether or not frames are drawn."""
+        rows = np.fromiter(self._cast.sprites, np.int64)
+        return np.rint(self._cast.table.reals[X : Y + 1].take(rows, axis=1)).tobytes()
 
     def advance(self) -> None:
         """Let one frame pass. The console calls this after the scene's update."""

@@ -61,7 +61,7 @@ class Region:
 class Window(Region):
     """Made by `Screen.window`: one span of pixels on each line, and empty until it has a shape.
 
-    The hardware cannot span all 256 columns; a span that tries stops one short.
+    The hardware has 8 bits for an edge, so some shapes stop a pixel short of the right side.
     """
 
     _spans = np.zeros(HEIGHT, np.int64)
@@ -86,7 +86,8 @@ class Window(Region):
         # only if that line's end is stored as 0 too.
         open_ended = (ends == WIDTH) & (starts < WIDTH)
         closes_early = ~open_ended & (starts < ends)
-        ends[:-1] -= open_ended[:-1] & closes_early[1:]
+        if (open_ended[:-1] & closes_early[1:]).any():
+            ends -= open_ended
         self._spans = (starts * 256 + ends % 256) * (starts < ends)
         return self
 

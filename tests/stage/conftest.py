@@ -1,0 +1,8 @@
+import pytest
+
+import dsengine as ds
+
+
+@pytest.fixture
+def screen():
+    return ds.Screen()

@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import dsengine as ds
+from dsengine.assets import Cells
+from tests.stage.pictures import block, noise, painted, run, seen, sheet
+
+
+def scenery(width, height):
+    """A large picture of few tiles."""
+    random = np.random.default_rng(1)
+    cells = random.integers(1, 200, (40, 8, 8))[random.integers(0, 40, (height // 8, width // 8))]
+    return sheet(cells.transpose(0, 2, 1, 3).reshape(height, width))
+
+
+def view(art, x, y):
+    picture = art.pixels[0]
+    rows, columns = np.arange(192)[:, None] + y, np.arange(256) + x
+    return picture[rows % picture.shape[0], columns % picture.shape[1]]
+
+
+@pytest.mark.parametrize("kind", ["background", "rotating_background"])
+@pytest.mark.parametrize("size", [(256, 192), (512, 512), (1400, 1104), (24, 8)])
+def test_a_map_of_any_size_scrolls_and_repeats(screen, kind, size):
+    art = scenery(*size)
+    getattr(screen, kind)(art)
+    for step in range(-30, 60):
+        screen.camera.x, screen.camera.y = x, y = step * 37, step * step
+        assert_array_equal(seen(screen), view(art, x, y))
+
+
+@pytest.mark.parametrize("kind", ["background", "rotating_background"])
+@pytest.mark.parametrize("place", [(0, 0), (100, 70), (-300, -10), (-400, 0)])
+def test_without_repeat_a_map_shows_once(screen, kind, place):
+    art = scenery(320, 40)
+    layer = getattr(screen, kind)(art, repeat=False)
+    layer.x, layer.y = place
+    assert_array_equal(seen(screen), painted((art.pixels[0], *place)))
+
+
+def test_parallax_does_not_jump_at_the_seam_of_the_world(screen):
+    screen.world, art = ds.World(1000), scenery(256, 192)
+    screen.background(art, parallax=0.25)
+    for _ in range(3):
+        screen.camera.x += 400
+    assert screen.camera.x == 200
+    assert_array_equal(seen(screen), view(art, 300, 0))
+
+
+def test_a_background_drifts_exactly(screen):
+    layer = screen.background(scenery(8, 8))
+    layer.vx = 0.1
+    run(screen, 30)
+    assert layer.x == 3
+
+
+@pytest.mark.parametrize("kind", ["background", "rotating_background"])
+def test_lines_shift_one_by_one(screen, kind):
+    art, shifts = scenery(800, 192), np.arange(192) - 96
+    getattr(screen, kind)(art).shift_lines(x=shifts)
+    for screen.camera.x in (0, 31, 500):
+        x = int(screen.camera.x)
+        expected = [view(art, x - shift, 0)[line] for line, shift in enumerate(shifts)]
+        assert_array_equal(seen(screen), expected)
+
+
+def test_a_shift_too_far_for_streaming_is_refused(screen):
+    with pytest.raises(ds.LimitError, match="the limit is 96"):
+        screen.background(scenery(800, 192)).shift_lines(x=np.full(192, 97))
+
+
+def test_a_background_turns_clockwise_about_its_pivot(screen):
+    art = noise(64, 64)
+    layer = screen.rotating_background(art, repeat=False)
+    layer.x, layer.y, layer.angle = 96, 64, 90
+    assert_array_equal(seen(screen), painted((np.rot90(art.pixels[0], -1), 97, 64)))
+
+
+def test_a_floor_recedes_to_its_horizon(screen):
+    art = scenery(512, 512)
+    screen.rotating_background(art).lay_flat(64, height=16, focus=128)
+    frame = seen(screen)
+    assert not frame[:64].any()
+    # 16 lines down, the floor is `focus` ahead of the eye at (128, 96), and at its own scale.
+    assert_array_equal(frame[64 + 15], view(art, 0, 96 - 128)[0])
+
+
+def test_depth_orders_layers_and_sprites_alike(screen):
+    things = [screen.background(block(1)), screen.background(block(2)), screen.canvas()]
+    things[2].clear(3)
+    things.append(screen.sprite(block(4)))
+    for color in (4, 3, 2, 1, 4):
+        assert seen(screen)[0, 0] == color
+        things[color - 1].depth = max(thing.depth for thing in things) + 1
+
+
+def test_running_out_of_layers_says_who_has_them(screen):
+    canvas, _ = screen.canvas(), screen.canvas()
+    with pytest.raises(ds.LimitError, match=r"2 layers that can.*a canvas, a canvas"):
+        screen.rotating_background(block(1))
+    screen.text("hello")
+    screen.background(block(1))
+    with pytest.raises(ds.LimitError, match=r"4 layers.*the text, the background 'test'"):
+        screen.background(block(2))
+    canvas.remove()
+    screen.background(block(2))
+    assert seen(screen)[100, 100] == 2
+
+
+def test_layers_keep_their_pictures_when_others_go(screen):
+    art = scenery(64, 64)
+    gone = [screen.background(block(1)), screen.canvas()]
+    screen.background(art)
+    screen.canvas().point(0, 0, 999)
+    screen.render()
+    for layer in gone:
+        layer.remove()
+    expected = view(art, 0, 0).astype(int)
+    expected[0, 0] = 999
+    assert_array_equal(seen(screen), expected)
+    with pytest.raises(ds.RemovedError):
+        gone[1].clear()
+
+
+def test_tiles_are_looked_up_and_replaced(screen):
+    tiles = np.array([np.full((8, 8), 1), np.full((8, 8), 2)], np.uint8)
+    cells = Cells(np.array([[7, 9]], np.uint32), 16, 8, {9: {"solid": True}})
+    entries = np.array([[0, 0, 1, 1]], np.uint16)
+    level = ds.TileMap("level", tiles, entries, block(1).palette, 32, 8, cells=cells)
+    layer = screen.background(level, repeat=False)
+    assert [layer.tile_at(x, 0) for x in (-1, 15.9, 16, 32)] == [0, 7, 9, 0]
+    assert (layer.tiles_in(0, 0, 16, 8), layer.tiles_in(0.5, 0, 16, 8)) == ({7}, {7, 9})
+    assert layer.properties_at(20, 0) == {"solid": True}
+    layer.set_tile(0, 0, 9)
+    layer.set_tile(16, 0, 0)
+    assert seen(screen)[0, :32:8].tolist() == [2, 2, 0, 0]
+    assert (layer.tile_at(0, 0), cells.ids.tolist()) == (9, [[7, 9]])
