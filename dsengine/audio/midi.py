@@ -12,6 +12,7 @@ from dsengine.files import StrPath, read_bytes
 
 MAX_BYTES = 1 << 20
 MAX_SECONDS = 1800
+MAX_NOTES_A_SECOND = 500
 POLYPHONY = 32
 DRUM_CHANNEL = 9
 DEFAULT_TEMPO = 500_000
@@ -89,6 +90,9 @@ def read_notes(path: StrPath) -> tuple[list[Note], float]:
         if message.type == "note_on" and message.velocity > 0:
             drum = message.channel == DRUM_CHANNEL
             notes.append(channel.press(now, message.note, message.velocity, drum=drum))
+            if len(notes) > MAX_NOTES_A_SECOND and notes[-MAX_NOTES_A_SECOND - 1].start > now - 1:
+                problem = f"has over {MAX_NOTES_A_SECOND} notes in one second, at {now:.0f} s."
+                raise BadFileError(path, f"{problem} Thin them out.")
             sounding = [note for note in sounding if note.end > now] + notes[-1:]
             if len(sounding) > POLYPHONY:
                 sounding.pop(0).end = now

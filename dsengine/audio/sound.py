@@ -54,7 +54,7 @@ class Sound:
         """Make a square wave that is high for `duty` of each cycle: 0.5 is hollow, 0.125 thin."""
         count = sample_count(seconds)
         samples = synth.pulse_table(duty).play(synth.glide(pitch, to, vibrato, count), count)
-        return Sound(envelope.apply(samples) * volume, name="square")
+        return Sound(envelope.apply(samples, volume), name="square")
 
     @staticmethod
     def wave(
@@ -76,7 +76,7 @@ class Sound:
         count = sample_count(seconds)
         table = synth.wave_table(shape, harmonics)
         samples = table.play(synth.glide(pitch, to, vibrato, count), count)
-        return Sound(envelope.apply(samples) * volume, name="wave")
+        return Sound(envelope.apply(samples, volume), name="wave")
 
     @staticmethod
     def noise(
@@ -90,7 +90,7 @@ class Sound:
         """Make noise that changes level `pitch` times a second: 500 rumbles, 20,000 hisses."""
         count = sample_count(seconds)
         samples = synth.noise(synth.glide(pitch, to, 0, count), count)
-        return Sound(envelope.apply(samples) * volume, name="noise")
+        return Sound(envelope.apply(samples, volume), name="noise")
 
     @staticmethod
     def silence(seconds: float) -> "Sound":

@@ -3,7 +3,7 @@
 import functools
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
 
 import numpy as np
@@ -16,8 +16,9 @@ Pitch = float | str
 Shape = str | Sequence[float]
 Hertz = float | NDArray[np.float32]
 
-TABLE_BITS = 13
-TABLE_SIZE = 1 << TABLE_BITS
+TABLE_SIZE = 8192
+SWEEP_BLOCK = 2048
+BLEND = 256
 MAX_HARMONICS = 512
 HIGHEST_HERTZ = 20_000
 VIBRATO_HERTZ = 6
@@ -38,7 +39,7 @@ def hertz(pitch: Pitch) -> float:
     (261.63, True)
     """
     if not isinstance(pitch, str):
-        if not 0 < pitch <= RATE:
+        if not 0.001 <= pitch <= RATE:
             raise ValueError(f"a pitch is above 0 and at most {RATE} Hz, not {pitch}")
         return float(pitch)
     match = NOTE_NAME.fullmatch(pitch.strip().lower())
@@ -81,8 +82,9 @@ class Envelope:
         count = min(count, sample_count(self.release))
         return _ramp(count, count)[::-1]
 
-    def apply(self, samples: Samples) -> Samples:
-        """Apply the whole envelope in place, and return `samples`."""
+    def apply(self, samples: Samples, volume: float = 1.0) -> Samples:
+        """Apply the whole envelope and a volume in place, and return `samples`."""
+        samples *= volume
         self.strike(samples)
         fade = self.fade(len(samples))
         samples[len(samples) - len(fade) :] *= fade
@@ -91,7 +93,9 @@ class Envelope:
 
 def _ramp(count: int, length: int) -> Samples:
     """Return the first `count` samples of a line from 0 towards 1 over `length`."""
-    return np.arange(count, dtype=np.float32) * np.float32(1 / max(length, 1))
+    ramp = np.arange(count, dtype=np.int32).astype(np.float32)
+    ramp *= 1 / max(length, 1)
+    return ramp
 
 
 def glide(pitch: Pitch, to: Pitch | None, vibrato: float, count: int) -> Hertz:
@@ -123,27 +127,57 @@ class Wavetable:
 
     def play(self, frequency: Hertz, count: int) -> Samples:
         """Return `count` samples at one frequency, or at a frequency for each."""
-        # A phase is a 32-bit fraction of a turn, so it wraps by itself.
-        if isinstance(frequency, float):
-            phases = np.arange(count, dtype=np.uint32)
-            phases *= round(frequency / RATE * 2**32) % 2**32
-            return self._look_up(int(HIGHEST_HERTZ / frequency), phases)
-        steps = (np.minimum(frequency, RATE / 2) * (2**32 / RATE)).astype(np.uint32)
-        phases = np.cumsum(steps, dtype=np.uint32) - steps
         samples = np.empty(count, np.float32)
-        for start in range(0, count, 1024):
-            part = slice(start, start + 1024)
-            samples[part] = self._look_up(int(HIGHEST_HERTZ / frequency[part].max()), phases[part])
+        if isinstance(frequency, float):
+            cycle = self._cycle(frequency)
+            for part, positions in _positions(frequency * TABLE_SIZE, count):
+                positions &= TABLE_SIZE - 1
+                cycle.take(positions, out=samples[part], mode="clip")
+            return samples
+        before = None
+        for part, positions in _positions(frequency * TABLE_SIZE, count, block=SWEEP_BLOCK):
+            positions &= TABLE_SIZE - 1
+            cycle = self._cycle(float(frequency[part].max()))
+            block = cycle.take(positions, out=samples[part], mode="clip")
+            if before is not None and before is not cycle:
+                # Gaining or losing a harmonic all at once would click.
+                blend = block[:BLEND]
+                blend += (before[positions[:BLEND]] - blend) * (1 - _ramp(len(blend), BLEND))
+            before = cycle
         return samples
 
-    def _look_up(self, harmonics: int, phases: NDArray[np.uint32]) -> Samples:
+    def _cycle(self, frequency: float) -> Samples:
+        harmonics = int(HIGHEST_HERTZ / frequency)
         # Keeping three significant bits lets neighbouring pitches share a cycle.
         spare_bits = max(harmonics.bit_length() - 3, 0)
         harmonics = min(harmonics >> spare_bits << spare_bits, len(self._spectrum) - 1)
         if harmonics not in self._cycles:
             cycle = np.fft.irfft(self._spectrum[: harmonics + 1], TABLE_SIZE)
             self._cycles[harmonics] = cycle.astype(np.float32)
-        return self._cycles[harmonics].take(phases >> (32 - TABLE_BITS), mode="wrap")
+        return self._cycles[harmonics]
+
+
+def _positions(
+    speed: Hertz, count: int, *, block: int = 8192
+) -> Iterator[tuple[slice, NDArray[np.int64]]]:
+    """Yield where each sample falls in a table that is read at `speed` entries a second.
+
+    Blocks keep the work in the cache. Positions add up exactly, with 32 bits of fraction.
+    """
+    scale, position = 2**32 / RATE, 0
+    if isinstance(speed, float):
+        steady = np.arange(min(block, count) + 1, dtype=np.int64) * round(speed * scale)
+    for start in range(0, count, block):
+        part = slice(start, min(start + block, count))
+        if isinstance(speed, float):
+            positions = steady[: part.stop - start + 1] + position
+        else:
+            positions = np.empty(part.stop - start + 1, np.int64)
+            positions[0], positions[1:] = position, speed[part] * scale
+            np.cumsum(positions, out=positions)
+        position = int(positions[-1]) % (TABLE_SIZE * NOISE_PERIOD << 32)
+        positions >>= 32
+        yield part, positions[:-1]
 
 
 @functools.lru_cache(maxsize=32)
@@ -197,19 +231,19 @@ def _finite(values: tuple[float, ...]) -> NDArray[np.float64]:
 
 def noise(frequency: Hertz, count: int) -> Samples:
     """Return noise that takes a new random level `frequency` times a second."""
-    if isinstance(frequency, float):
-        clock = np.arange(count) * frequency / RATE
-    else:
-        clock = np.cumsum(frequency, dtype=np.float64) / RATE
-    return _noise_levels().take(clock.astype(np.intp) % NOISE_PERIOD)
+    samples = np.empty(count, np.float32)
+    for part, positions in _positions(frequency, count):
+        positions -= positions[0] // NOISE_PERIOD * NOISE_PERIOD
+        _noise_levels().take(positions, out=samples[part], mode="clip")
+    return samples
 
 
 @functools.cache
 def _noise_levels() -> Samples:
-    """Return one period of the DS's 15-bit shift register."""
+    """Return two periods of the DS's 15-bit shift register, so that no block need wrap."""
     register, levels = 0x7FFF, []
     for _ in range(NOISE_PERIOD):
         carry = register & 1
         register = register >> 1 ^ 0x6000 * carry
         levels.append(1 - 2 * carry)
-    return np.array(levels, np.float32)
+    return np.array(levels * 2, np.float32)

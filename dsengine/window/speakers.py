@@ -10,7 +10,6 @@ from importlib import resources
 from typing import Any
 
 import numpy as np
-import pyglet
 
 from dsengine.audio import Mixer, Voice
 from dsengine.audio.samples import RATE, to_pcm
@@ -122,7 +121,6 @@ class Speakers:
 def _player_factory() -> Callable[[Voice], Any]:
     """Open the sound device, which importing `pyglet.media` does."""
     os.environ.setdefault("ALSOFT_CONF", str(resources.files("dsengine.audio") / "openal.conf"))
-    pyglet.options.shadow_window = False  # Or the import needs a display.
     from pyglet.media import Player, Source
     from pyglet.media.codecs import AudioData, AudioFormat
 
