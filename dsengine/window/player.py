@@ -33,8 +33,9 @@ class Player:
         self._resting = False
         self._touching = False
         self._stale = True
+        self._fullscreen_key: str | None = None
         if session.options.fullscreen:
-            self._display.set_fullscreen(True)
+            self._display.switch_fullscreen()
 
     def show_compiling(self) -> None:
         """Explain the wait on the first start."""
@@ -143,19 +144,19 @@ class Player:
             self._focused = False
             self._settle()
 
-    def on_key_press(self, symbol: int, _modifiers: int) -> bool:
-        from dsengine.window.keyboard import key_name
-
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
         self.on_activate()
-        name, tools = key_name(symbol), self._tools
+        name, tools = self._display.key_name(symbol), self._tools
         wanted = self._devices.on_capture is not None or self._session.console.controls.uses(name)
         if tools.helping:
             tools.helping = False
         elif wanted:
             self._devices.press(name)
             return True
+        elif self._display.is_shortcut(modifiers):
+            return True
         elif name == "f11" or (name == "escape" and self._display.fullscreen):
-            self._switch_fullscreen()
+            self._fullscreen_key = name
         elif name == "escape":
             return self.on_close()
         elif name == "f6":
@@ -167,9 +168,13 @@ class Player:
         return True
 
     def on_key_release(self, symbol: int, _modifiers: int) -> None:
-        from dsengine.window.keyboard import key_name
-
-        self._devices.release(key_name(symbol))
+        name = self._display.key_name(symbol)
+        self._devices.release(name)
+        # X11 makes a new window, which would miss the release of any key that is down.
+        if name == self._fullscreen_key:
+            self._fullscreen_key = None
+            self._devices.release_all()
+            self._display.switch_fullscreen()
 
     def on_mouse_press(self, x: float, y: float, button: int, _modifiers: int) -> None:
         if button == pyglet.window.mouse.LEFT:
@@ -185,10 +190,6 @@ class Player:
         if button == pyglet.window.mouse.LEFT:
             self._touching = False
             self._devices.touch(None)
-
-    def _switch_fullscreen(self) -> None:
-        self._display.set_fullscreen(not self._display.fullscreen)
-        self._display.arrange(self._display.layout)
 
     def _stylus(self, x: float, y: float, *, clamp: bool = False) -> "Point | None":
         return self._display.placement.stylus(x, self._display.height - 1 - y, clamp=clamp)
