@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dsengine.assets import Asset, Sheet
-from dsengine.stage import overlap, raster
+from dsengine.stage import raster
 from dsengine.stage.colors import Ink
 from dsengine.stage.layers import BITMAP_BYTES, BITMAPS, Layer, LayerStack
 from dsengine.stage.sprite import Sprite, as_sheet
@@ -141,15 +141,10 @@ class Canvas(Layer):
 
     def touches(self, sprite: Sprite) -> bool:
         """Whether any solid pixel of a sprite lies on a drawn pixel of the canvas."""
-        cast, camera = sprite._cast, self._stack.camera
-        body = cast.bodies(np.array([sprite._row], np.int64))[0]
-        left, top = int(body[overlap.LEFT]), int(body[overlap.TOP])
+        camera, x, y = self._stack.camera, math.floor(self.x), math.floor(self.y)
         if not sprite.fixed:
-            world = camera.world
-            left = round(world.dx(camera.travel_x // UNIT + WIDTH // 2, left)) + WIDTH // 2
-            top = round(world.dy(camera.travel_y // UNIT + HEIGHT // 2, top)) + HEIGHT // 2
-        left, top = left - math.floor(self.x), top - math.floor(self.y)
-        return overlap.covers(body, cast.atlas.bytes.array, self._pixels, left, top)
+            x, y = x + camera.travel_x // UNIT, y + camera.travel_y // UNIT
+        return sprite._cast.contacts.covers(sprite._row, self._pixels, x, y)
 
     def remove(self) -> None:
         if self.alive:

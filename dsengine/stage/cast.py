@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from dsengine.oam import OAM_SLOTS, SlotAllocator
 from dsengine.stage import layout
 from dsengine.stage.atlas import BLOCK, Atlas
-from dsengine.stage.collide import collisions
 from dsengine.stage.colors import Colors
-from dsengine.stage.overlap import BODY_FIELDS, measure
+from dsengine.stage.contacts import Contacts
 from dsengine.stage.table import FLAGS, IMPORTANCE, SHATTERED, TRANSLUCENT, Ints, SpriteTable
 from dsengine.stage.world import UNIT, Camera
 from dsengine.video import Engine
@@ -27,6 +26,7 @@ class Cast:
     def __init__(self, engine: Engine, colors: Colors, camera: Camera) -> None:
         self.table = SpriteTable()
         self.atlas = Atlas(colors)
+        self.contacts = Contacts(self.table, self.atlas)
         self.slots = SlotAllocator()
         self.sprites: dict[int, Sprite] = {}
         self.fragments: dict[int, Fragments] = {}
@@ -110,18 +110,6 @@ class Cast:
         self.commit()
         ours = self._pieces[self._order, layout.ROW] == row
         return tuple(self._leased[: self.leases][ours].tolist())
-
-    def bodies(self, rows: Ints) -> Ints:
-        """The shapes of some rows, for the overlap kernels."""
-        table, atlas = self.table, self.atlas
-        bodies = np.empty((len(rows), BODY_FIELDS), np.int64)
-        timeline, pictures = atlas.timeline.array, atlas.pictures.array
-        measure(table.reals, table.ints, timeline, pictures, table.now, rows, bodies)
-        return bodies
-
-    def touching(self, one: "Sprite", two: "Sprite", exact: bool) -> bool:
-        """Whether two sprites overlap."""
-        return bool(collisions((one,), (two,), exact=exact))
 
     def _gather(self) -> int:
         table, atlas, camera = self.table, self.atlas, self._camera

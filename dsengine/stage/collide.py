@@ -2,11 +2,7 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
-from dsengine.errors import DsError
 from dsengine.stage.group import Group
-from dsengine.stage.overlap import find_pairs
 from dsengine.stage.sprite import Sprite
 
 
@@ -21,32 +17,13 @@ def collisions(
     first = _as_group(ones)
     second = first if twos is None else _as_group(twos)
     one_rows, two_rows = first._table_rows(), second._table_rows()
-    cast, count = first._cast, len(two_rows)
-    if cast is None or not count or not len(one_rows):
+    if not (first._cast and second._cast and len(one_rows) and len(two_rows)):
         return []
-    if second._cast is not cast:
-        raise DsError("cannot collide sprites of different screens: each has a world of its own.")
-    world = cast.table.world
-    search = (
-        cast.bodies(one_rows),
-        cast.bodies(two_rows),
-        cast.atlas.bytes.array,
-        world.width,
-        world.height,
-        bool(exact),
-        np.empty(8 << count.bit_length(), np.int64),
-        np.empty((count, 3), np.int64),
+    left, right = first._cast.contacts.find(
+        one_rows, two_rows, second._cast.contacts, exact=exact, once=twos is None
     )
-    pairs = np.empty(len(one_rows) + count, np.int64)
-    while (found := find_pairs(*search, pairs)) > len(pairs):
-        pairs = np.empty(found, np.int64)
-    left, right = first._sprites, second._sprites
-    return [
-        (left[pair // count], right[pair % count])
-        for pair in sorted(pairs[:found].tolist())
-        if left[pair // count] is not right[pair % count]
-        and (twos is not None or pair // count < pair % count)
-    ]
+    lefts, rights = first._sprites, second._sprites
+    return [(lefts[one], rights[two]) for one, two in zip(left, right, strict=True)]
 
 
 def _as_group(sprites: Iterable[Sprite]) -> Group:

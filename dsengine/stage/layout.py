@@ -70,10 +70,13 @@ def gather(
 ) -> int:
     """Count the pieces in view, storing as many as fit, with keys that sort them front first."""
     _mark_near(reals, ints, count, view_x, world_width, near)
-    found = 0
-    for index in range(count):
-        row = np.uint64(count - 1 - index)  # Newest first, which is nearly in order already.
+    found, eights, index = 0, near.view(np.uint64), count
+    while index > 0:  # Newest first, which is nearly in order already.
+        index -= 1
+        row = np.uint64(index)
         if not near[row]:
+            while index % 8 == 0 and index > 0 and not eights[np.uint64(index // 8 - 1)]:
+                index -= 8  # Most of a large world goes by in eights.
             continue
         flags = ints[col.FLAGS, row]
         x = pixel_of(reals[col.X, row]) + ints[col.SIZE_X, row] / 2
@@ -82,7 +85,7 @@ def gather(
         if not flags & col.FIXED:
             x, y, wrap_x, wrap_y = x - view_x, y - view_y, world_width, world_height
         a, b, c, d = turn(reals, ints, row)
-        matrix = _inverse(a, b, c, d) if is_turned(reals, row) else 0
+        matrix = _inverse(a, b, c, d) if flags & col.TURNS and is_turned(reals, row) else 0
         spread = 0.0
         if flags & col.SHATTERED:
             flown = reals[col.SPREAD_RATE, row] * (now - ints[col.BIRTH, row])

@@ -3,159 +3,213 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dsengine.jit import inline, kernel
+from dsengine.jit import inline, kernel, routine
+from dsengine.stage import table as col
 from dsengine.stage.atlas import MASK
-from dsengine.stage.table import (
-    PICTURE,
-    SIZE_X,
-    SIZE_Y,
-    Ints,
-    Reals,
-    X,
-    Y,
-    first_copy,
-    pixel_of,
-    shown_frame,
-    turn,
-)
+from dsengine.stage.table import Ints, Reals, Row, first_copy, pixel_of, shown_frame, turn
+from dsengine.stage.world import HEIGHT, WIDTH
 
 Bytes = NDArray[np.uint8]
+Box = tuple[int, int, int, int]  # Left, top, width and height.
 
-# Fields of a body. The first four are its box. A point of the box, counted from its corner, shows
-# the texel at (U + x * U_X + y * U_Y, V + x * V_X + y * V_Y), with 16 fraction bits.
-LEFT, TOP, WIDE, TALL, U, U_X, U_Y, V, V_X, V_Y, PIXELS, COLUMNS, ROWS = range(13)
-BODY_FIELDS = 13
+# Along one axis of a picture: the texel at its box's corner, how that changes for a pixel right
+# and for a pixel down, all with 16 fraction bits, and how many texels there are.
+Axis = tuple[int, int, int, int]
+Shape = tuple[Axis, Axis, int]  # And where its pixels start.
 ONE = 1 << 16
 
-
-@kernel
-def measure(
-    reals: Reals, ints: Ints, timeline: Ints, pictures: Ints, now: int, rows: Ints, bodies: Ints
-) -> None:
-    """Fill in a body for each of some rows of a sprite table."""
-    for index in range(len(rows)):
-        row, body = rows[index], bodies[index]
-        width, height = ints[SIZE_X, row], ints[SIZE_Y, row]
-        a, b, c, d = turn(reals, ints, row)
-        # The small amount keeps a quarter turn's rounding error from adding a pixel.
-        grow_x = np.int64(np.ceil((abs(a) * width + abs(b) * height - width) / 2 - 1e-6))
-        grow_y = np.int64(np.ceil((abs(c) * width + abs(d) * height - height) / 2 - 1e-6))
-        body[LEFT], body[WIDE] = pixel_of(reals[X, row]) - grow_x, width + 2 * grow_x
-        body[TOP], body[TALL] = pixel_of(reals[Y, row]) - grow_y, height + 2 * grow_y
-        back = ONE / (a * d - b * c)
-        body[U_X], body[U_Y], body[V_X], body[V_Y] = d * back, -b * back, -c * back, a * back
-        for start, size in ((U, width), (V, height)):
-            corner = (1 - body[WIDE]) * body[start + 1] + (1 - body[TALL]) * body[start + 2]
-            body[start] = (size * ONE + corner) >> 1
-        body[PIXELS] = pictures[ints[PICTURE, row] + shown_frame(ints, timeline, row, now), MASK]
-        body[COLUMNS], body[ROWS] = width, height
+# Fields of a node of the grid: the next node in its bucket, its cell, and its box.
+NEXT, COLUMN, LINE, LEFT, TOP, WIDE, TALL = range(7)
+NODE_FIELDS = 7
 
 
 @inline
-def _is_solid(body: Ints, pixels: Bytes, x: int, y: int) -> bool:
-    u = (body[U] + x * body[U_X] + y * body[U_Y]) >> 16
-    v = (body[V] + x * body[V_X] + y * body[V_Y]) >> 16
-    inside = 0 <= u < body[COLUMNS] and 0 <= v < body[ROWS]
-    return bool(inside and pixels[np.uint64(body[PIXELS] + v * body[COLUMNS] + u)])
+def _box(reals: Reals, ints: Ints, row: Row) -> Box:
+    left, top = pixel_of(reals[col.X, row]), pixel_of(reals[col.Y, row])
+    width, height = ints[col.SIZE_X, row], ints[col.SIZE_Y, row]
+    if not ints[col.FLAGS, row] & col.TURNS:
+        return left, top, width, height
+    a, b, c, d = turn(reals, ints, row)
+    # The small amount keeps a quarter turn's rounding error from adding a pixel.
+    grow_x = int(np.ceil((abs(a) * width + abs(b) * height - width) / 2 - 1e-6))
+    grow_y = int(np.ceil((abs(c) * width + abs(d) * height - height) / 2 - 1e-6))
+    return left - grow_x, top - grow_y, width + 2 * grow_x, height + 2 * grow_y
 
 
 @inline
-def _meet(one: Ints, two: Ints, pixels: Bytes, width: int, height: int, exact: bool) -> bool:
-    dx = first_copy(two[LEFT] - one[LEFT], two[WIDE], width)
-    if not -two[WIDE] < dx < one[WIDE]:
-        return False
-    dy = first_copy(two[TOP] - one[TOP], two[TALL], height)
-    if not -two[TALL] < dy < one[TALL]:
-        return False
-    if not exact:
-        return True
-    for y in range(max(0, dy), min(one[TALL], dy + two[TALL])):
-        for x in range(max(0, dx), min(one[WIDE], dx + two[WIDE])):
+def _axis(per_x: float, per_y: float, size: int, box: Box) -> Axis:
+    right, down = int(per_x), int(per_y)
+    return (size * ONE + (1 - box[2]) * right + (1 - box[3]) * down) >> 1, right, down, size
+
+
+@routine
+def _shape(
+    reals: Reals, ints: Ints, timeline: Ints, pictures: Ints, now: int, row: Row, box: Box
+) -> Shape:
+    a, b, c, d = turn(reals, ints, row)
+    back = ONE / (a * d - b * c)
+    return (
+        _axis(d * back, -b * back, ints[col.SIZE_X, row], box),
+        _axis(-c * back, a * back, ints[col.SIZE_Y, row], box),
+        pictures[ints[col.PICTURE, row] + shown_frame(ints, timeline, row, now), MASK],
+    )
+
+
+@inline
+def _is_solid(shape: Shape, pixels: Bytes, x: int, y: int) -> bool:
+    across, down, start = shape
+    u = (across[0] + x * across[1] + y * across[2]) >> 16
+    v = (down[0] + x * down[1] + y * down[2]) >> 16
+    inside = 0 <= u < across[3] and 0 <= v < down[3]
+    return bool(inside and pixels[np.uint64(start + v * across[3] + u)])
+
+
+@routine
+def _share_a_pixel(one: Shape, two: Shape, pixels: Bytes, box: Box, offset: Box) -> bool:
+    """`offset` is the second's box, counted from the first's."""
+    dx, dy, wide, tall = offset
+    for y in range(max(0, dy), min(box[3], dy + tall)):
+        for x in range(max(0, dx), min(box[2], dx + wide)):
             if _is_solid(one, pixels, x, y) and _is_solid(two, pixels, x - dx, y - dy):
                 return True
     return False
 
 
 @inline
-def _cell(position: int, shift: int, world_size: int) -> tuple[int, int]:
-    """The grid's cell that holds a position along one axis, and how many there are; 0 if endless.
-
-    In a wrapping world the last cell takes in what is left over.
-    """
+def _cell(position: int, shift: int, world_size: int) -> int:
+    """The grid's cell along one axis. In a wrapping world, the last takes in what is left over."""
     if not world_size:
-        return position >> shift, 0
-    cells = max(1, world_size >> shift)
+        return position >> shift
     if not 0 <= position < world_size:
         position %= world_size
-    return min(position >> shift, cells - 1), cells
+    return min(position >> shift, max(0, (world_size >> shift) - 1))
 
 
 @inline
-def _neighbor(cell: int, step: int, cells: int) -> int:
-    cell += step
-    return cell if not cells or 0 <= cell < cells else cell - step * cells
+def _cells(start: int, end: int, shift: int, world_size: int) -> tuple[int, int, int]:
+    """The first cell from `start` to `end`, how many there are, and the one where they wrap."""
+    first = _cell(start, shift, world_size)
+    count = _cell(end, shift, world_size) - first + 1
+    if not world_size:
+        return first, count, first + count
+    around = max(1, world_size >> shift)
+    if end - start + (2 << shift) >= world_size:
+        return 0, around, around
+    return first, count if count > 0 else count + around, around
 
 
 @inline
-def _bucket(column: int, row: int, buckets: int) -> int:
-    return (column + row * 7919) & (buckets - 1)
+def _bucket(column: int, line: int, heads: Ints) -> np.uint64:
+    return np.uint64((column + line * 7919) & (len(heads) - 1))
 
 
 @kernel
 def find_pairs(
+    reals: Reals,
+    ints: Ints,
+    timeline: Ints,
+    pictures: Ints,
+    pixels: Bytes,
+    now: int,
+    world_width: int,
+    world_height: int,
     ones: Ints,
     twos: Ints,
-    pixels: Bytes,
-    width: int,
-    height: int,
     exact: bool,
+    once: bool,
     heads: Ints,
-    links: Ints,
+    nodes: Ints,
     pairs: Ints,
 ) -> int:
-    """Count the bodies that meet, storing as many as fit as `one * len(twos) + two`.
+    """Count the rows of `ones` and `twos` that meet, storing the places of as many as fit.
 
-    `twos` go into a hashed grid whose cells are as large as the largest box, so that each of
-    `ones` looks in nine cells. `heads` has a power of two of entries; `links`, three for each two.
+    `twos` go into a hashed grid with cells as large as their largest box, so that each of `ones`
+    looks in a few cells only. `heads` has a power of two of entries.
     """
-    shift = 3
-    for bodies in (ones, twos):
-        for index in range(len(bodies)):
-            while 1 << shift < max(bodies[index, WIDE], bodies[index, TALL]):
-                shift += 1
-    heads[:] = -1
+    widest = tallest = shift = 1
     for two in range(len(twos)):
-        column, row = (
-            _cell(twos[two, LEFT], shift, width)[0],
-            _cell(twos[two, TOP], shift, height)[0],
-        )
-        bucket = _bucket(column, row, len(heads))
-        links[two, 0], links[two, 1], links[two, 2] = heads[bucket], column, row
-        heads[bucket] = two
+        box = _box(reals, ints, np.uint64(twos[two]))
+        nodes[two, LEFT], nodes[two, TOP], nodes[two, WIDE], nodes[two, TALL] = box
+        widest, tallest = max(widest, box[2]), max(tallest, box[3])
+    while 1 << shift < max(widest, tallest, 16):
+        shift += 1
+    for bucket in range(len(heads)):
+        heads[bucket] = -1
+    for two in range(len(twos)):
+        column = nodes[two, COLUMN] = _cell(nodes[two, LEFT], shift, world_width)
+        line = nodes[two, LINE] = _cell(nodes[two, TOP], shift, world_height)
+        nodes[two, NEXT] = heads[_bucket(column, line, heads)]
+        heads[_bucket(column, line, heads)] = two
+
     found = 0
     for one in range(len(ones)):
-        home_column, columns = _cell(ones[one, LEFT], shift, width)
-        home_row, rows = _cell(ones[one, TOP], shift, height)
-        for down in range(-1, min(rows or 3, 3) - 1):
-            row = _neighbor(home_row, down, rows)
-            for across in range(-1, min(columns or 3, 3) - 1):
-                column = _neighbor(home_column, across, columns)
-                two = heads[np.uint64(_bucket(column, row, len(heads)))]
-                while two >= 0:
-                    here = links[two, 1] == column and links[two, 2] == row
-                    if here and _meet(ones[one], twos[two], pixels, width, height, exact):
-                        if found < len(pairs):
-                            pairs[found] = one * len(twos) + two
+        row, first_found = np.uint64(ones[one]), found
+        left, top, wide, tall = box = _box(reals, ints, row)
+        column_0, columns, column_end = _cells(left - widest, left + wide, shift, world_width)
+        line_0, lines, line_end = _cells(top - tallest, top + tall, shift, world_height)
+        for down in range(line_0, line_0 + lines):
+            line = down if down < line_end else down - line_end
+            for across in range(column_0, column_0 + columns):
+                column = across if across < column_end else across - column_end
+                following = heads[_bucket(column, line, heads)]
+                while following >= 0:
+                    node = np.uint64(following)
+                    following, other = nodes[node, NEXT], np.uint64(twos[node])
+                    its_wide, its_tall = nodes[node, WIDE], nodes[node, TALL]
+                    dx = first_copy(nodes[node, LEFT] - left, its_wide, world_width)
+                    dy = first_copy(nodes[node, TOP] - top, its_tall, world_height)
+                    here = (nodes[node, COLUMN] == column) & (nodes[node, LINE] == line)
+                    boxes_meet = (-its_wide < dx) & (dx < wide) & (-its_tall < dy) & (dy < tall)
+                    if not here & boxes_meet or other == row or (once and np.int64(node) < one):
+                        continue
+                    offset = dx, dy, its_wide, its_tall
+                    if not exact or _share_a_pixel(
+                        _shape(reals, ints, timeline, pictures, now, row, box),
+                        _shape(reals, ints, timeline, pictures, now, other, offset),
+                        pixels,
+                        box,
+                        offset,
+                    ):
+                        _insert(pairs, first_found, found, one, np.int64(node))
                         found += 1
-                    two = links[two, 0]
     return found
 
 
+@inline
+def _insert(pairs: Ints, first: int, end: int, one: int, two: np.int64) -> None:
+    """Add a pair to those from `first` to `end`, keeping them in order, if there is room."""
+    if end < pairs.shape[1]:
+        pairs[0, end] = one
+        while end > first and pairs[1, end - 1] > two:
+            pairs[1, end] = pairs[1, end - 1]
+            end -= 1
+        pairs[1, end] = two
+
+
 @kernel
-def covers(body: Ints, pixels: Bytes, bitmap: Bytes, left: int, top: int) -> bool:
-    """Whether a body with its box's corner at a point of a bitmap lies on anything drawn."""
-    for y in range(max(0, -top), min(body[TALL], bitmap.shape[0] - top)):
-        for x in range(max(0, -left), min(body[WIDE], bitmap.shape[1] - left)):
-            if bitmap[top + y, left + x] and _is_solid(body, pixels, x, y):
+def covers(
+    reals: Reals,
+    ints: Ints,
+    timeline: Ints,
+    pictures: Ints,
+    pixels: Bytes,
+    now: int,
+    world_width: int,
+    world_height: int,
+    row: int,
+    bitmap: Bytes,
+    bitmap_x: int,
+    bitmap_y: int,
+) -> bool:
+    """Whether a row lies on anything drawn in a screen-sized bitmap at a point of the world."""
+    box = _box(reals, ints, np.uint64(row))
+    shape = _shape(reals, ints, timeline, pictures, now, np.uint64(row), box)
+    left = first_copy(box[0] - bitmap_x, box[2], world_width)
+    top = first_copy(box[1] - bitmap_y, box[3], world_height)
+    if not (-box[2] < left < WIDTH and -box[3] < top < HEIGHT):
+        return False
+    for y in range(max(0, -top), min(box[3], HEIGHT - top)):
+        for x in range(max(0, -left), min(box[2], WIDTH - left)):
+            if bitmap[top + y, left + x] and _is_solid(shape, pixels, x, y):
                 return True
     return False

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dsengine.jit import inline, kernel
-from dsengine.stage.font import GLYPH_HEIGHT, GLYPH_WIDTH
+from dsengine.stage.font import GLYPH_HEIGHT, GLYPH_WIDTH, LINE_HEIGHT
 from dsengine.stage.world import HEIGHT, WIDTH
 
 Bytes = NDArray[np.uint8]
@@ -12,6 +12,7 @@ Reals = NDArray[np.float64]
 
 # Coordinates are held within this, so that the sums below cannot overflow.
 FARTHEST = 1 << 20
+NEWLINE = ord("\n")
 
 
 @inline
@@ -33,6 +34,14 @@ def _fill(bitmap: Bytes, left: int, top: int, width: int, height: int, ink: int)
             bitmap[np.uint64(y), np.uint64(x)] = ink
 
 
+@inline
+def _square(bitmap: Bytes, x: int, y: int, size: int, ink: int) -> None:
+    if size == 1:
+        _plot(bitmap, x, y, ink)
+    else:
+        _fill(bitmap, x, y, size, size, ink)
+
+
 @kernel
 def fill_boxes(bitmap: Bytes, boxes: Reals, inks: Bytes) -> None:
     """Fill each row's x, y, width and height. `inks` has one entry, or one for each."""
@@ -47,7 +56,7 @@ def plot_points(bitmap: Bytes, points: Reals, size: int, inks: Bytes) -> None:
     """Draw a square of `size` pixels at each row's x and y."""
     for index in range(len(points)):
         x, y = _whole(points[index, 0]), _whole(points[index, 1])
-        _fill(bitmap, x, y, size, size, inks[min(index, len(inks) - 1)])
+        _square(bitmap, x, y, size, inks[min(index, len(inks) - 1)])
 
 
 @kernel
@@ -93,19 +102,28 @@ def draw_ring(bitmap: Bytes, x: float, y: float, outer: float, inner: float, ink
 
 @kernel
 def draw_text(
-    bitmap: Bytes, dots: Bytes, glyphs: bytes, x: int, y: int, scale: int, ink: int
+    bitmap: Bytes, dots: Bytes, glyphs: bytes, x: int, y: int, halves: int, scale: int, ink: int
 ) -> None:
-    """Draw one line of glyphs. `dots[glyph]` is their count, then an x and a y for each."""
-    for place in range(len(glyphs)):
-        glyph, left = dots[glyphs[place]], x + place * GLYPH_WIDTH * scale
-        if left >= WIDTH or y >= HEIGHT or y + GLYPH_HEIGHT * scale <= 0:
-            return
-        for dot in range(glyph[0]):
-            across, down = glyph[np.uint64(2 * dot + 1)], glyph[np.uint64(2 * dot + 2)]
-            if scale == 1:
-                _plot(bitmap, left + across, y + down, ink)
-            else:
-                _fill(bitmap, left + across * scale, y + down * scale, scale, scale, ink)
+    """Draw lines of glyphs, each with `halves` halves of its width to the left of `x`."""
+    start, advance = 0, GLYPH_WIDTH * scale
+    for end in range(len(glyphs) + 1):
+        if end < len(glyphs) and glyphs[end] != NEWLINE:
+            continue
+        left = x - (end - start) * advance * halves // 2
+        for place in range(start, end):
+            if -advance < left < WIDTH and -GLYPH_HEIGHT * scale < y < HEIGHT:
+                _draw_glyph(bitmap, dots, np.uint64(glyphs[place]), left, y, scale, ink)
+            left += advance
+        start, y = end + 1, y + LINE_HEIGHT * scale
+
+
+@inline
+def _draw_glyph(
+    bitmap: Bytes, dots: Bytes, glyph: np.uint64, x: int, y: int, scale: int, ink: int
+) -> None:
+    for dot in range(dots[glyph, 0]):
+        across, down = dots[glyph, np.uint64(2 * dot + 1)], dots[glyph, np.uint64(2 * dot + 2)]
+        _square(bitmap, x + across * scale, y + down * scale, scale, ink)
 
 
 @kernel

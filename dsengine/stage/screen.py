@@ -24,6 +24,7 @@ from dsengine.stage.text import Align, Label, TextLayer
 from dsengine.stage.world import HEIGHT, WIDTH, Camera, World
 from dsengine.video import Engine
 from dsengine.video import registers as reg
+from dsengine.video.state import aligned_bytes
 
 BACKGROUND_DEPTH = 100
 CANVAS_DEPTH = 10
@@ -66,7 +67,9 @@ class Screen(Effects):
 
     def __init__(self, name: str = "bottom", pixels: NDArray[np.uint8] | None = None) -> None:
         self.name = name
-        self.pixels = np.zeros((HEIGHT, WIDTH, 4), np.uint8) if pixels is None else pixels
+        if pixels is None:
+            pixels = aligned_bytes(HEIGHT * WIDTH * 4).reshape(HEIGHT, WIDTH, 4)
+        self.pixels = pixels
         # Both screens get the main engine's memory, so that a game can use them alike.
         self.engine = Engine(main=True, pixels=self.pixels)
         self._begin()

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NoReturn, TypedDict
 
+import numpy as np
+
 from dsengine.assets import Animation, Asset, Sheet
 from dsengine.color import Color
 from dsengine.errors import DsError, LimitError, RemovedError, UnknownNameError
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 SMALLEST_SCALE = 1 / 64
 DEEPEST = 1_000_000
+REAL_UNIT = float(UNIT)  # Python multiplies two floats faster than a float and an int.
 
 
 class SpriteOptions(TypedDict, total=False):
@@ -114,7 +117,7 @@ class Sprite:
         self._cut = Cut()
         self._animation: str | Animation | None = None
         cast.atlas.picture(sheet, self._cut)  # It can fail, so it comes before taking a row.
-        position = x * float(UNIT), y * float(UNIT)
+        position = x * REAL_UNIT, y * REAL_UNIT
         self._cast = cast
         self._table: SpriteTable = cast.table
         self._row = cast.enrol(self)
@@ -135,7 +138,7 @@ class Sprite:
 
     @x.setter
     def x(self, value: float) -> None:
-        self._table.x[self._row] = value * UNIT
+        self._table.x[self._row] = value * REAL_UNIT
 
     @property
     def y(self) -> float:
@@ -144,13 +147,13 @@ class Sprite:
 
     @y.setter
     def y(self, value: float) -> None:
-        self._table.y[self._row] = value * UNIT
+        self._table.y[self._row] = value * REAL_UNIT
 
     def move_to(self, x: float, y: float) -> None:
         """Set `x` and `y`. This is the quickest way to place one sprite."""
         table, row = self._table, self._row
-        table.x[row] = x * UNIT
-        table.y[row] = y * UNIT
+        table.x[row] = x * REAL_UNIT
+        table.y[row] = y * REAL_UNIT
 
     @property
     def center(self) -> tuple[float, float]:
@@ -316,7 +319,8 @@ class Sprite:
 
     def touches(self, other: "Sprite", *, exact: bool = True) -> bool:
         """Whether solid pixels of the two overlap, or without `exact`, their boxes."""
-        return self._cast.touching(self, other, exact)
+        ours, theirs = np.array((self._row,), np.int64), np.array((other._row,), np.int64)
+        return bool(self._cast.contacts.find(ours, theirs, other._cast.contacts, exact=exact)[0])
 
     def explode(
         self,
@@ -387,6 +391,9 @@ class Sprite:
         table.int[columns.SIZE_X][row], table.int[columns.SIZE_Y][row] = width, height
         reach = math.inf if cut.grid else max(width, height) * (1 + cut.zoom) * UNIT
         table.real[columns.REACH][row] = reach
+        if cut.zoom:
+            table.int[columns.FLAGS][row] |= columns.TURNS
+            table.turns = True
         self._sheet, self._cut = sheet, cut
 
     def _play_default(self) -> None:

@@ -17,10 +17,13 @@ FLAGS, DEPTH, SERIAL, IMPORTANCE, PICTURE, SIZE_X, SIZE_Y = range(7)
 TIMELINE, LENGTH, START, BIRTH = range(7, 11)
 INTS = 11
 
-# Bits of FLAGS. A free row has none.
-VISIBLE, FIXED, FLIP_X, FLIP_Y, LOOPS, TRANSLUCENT, MOSAIC, WINDOW, SHATTERED = (
-    1 << bit for bit in range(9)
+# Bits of FLAGS. A free row has none. TURNS is set once a row has been rotated or scaled.
+VISIBLE, FIXED, FLIP_X, FLIP_Y, LOOPS, TRANSLUCENT, MOSAIC, WINDOW, SHATTERED, TURNS = (
+    1 << bit for bit in range(10)
 )
+
+# Positions beyond this, or that are not numbers, count as here, so that sums cannot overflow.
+FARTHEST = 2.0**50
 
 # Not a power of two, or the columns would all compete for the same cache lines.
 FIRST_CAPACITY = 168
@@ -36,13 +39,13 @@ def _wrapped(value: float, size: float) -> float:
 
 
 @kernel
-def _move(reals: Reals, count: int, width: int, height: int) -> None:
+def _move(reals: Reals, count: int, width: int, height: int, turns: bool) -> None:
     for position, velocity, size in ((X, VX, width), (Y, VY, height)):
         positions, velocities = reals[position], reals[velocity]
         for row in range(count):
             positions[row] = _wrapped(np.rint(positions[row]) + velocities[row], size * UNIT)
     angles, spins = reals[ANGLE], reals[SPIN]
-    for row in range(count):
+    for row in range(count if turns else 0):
         angles[row] += spins[row]
 
 
@@ -65,10 +68,10 @@ def frame_of(ints: Ints, timeline: Ints, row: int, now: int) -> int:
 def turn(reals: Reals, ints: Ints, row: Row) -> tuple[float, float, float, float]:
     """The matrix that takes an offset in a row's picture to one in the world, flips included."""
     flags = ints[FLAGS, row]
+    if not flags & TURNS:
+        return -1.0 if flags & FLIP_X else 1.0, 0.0, 0.0, -1.0 if flags & FLIP_Y else 1.0
     scale_x = -reals[SCALE_X, row] if flags & FLIP_X else reals[SCALE_X, row]
     scale_y = -reals[SCALE_Y, row] if flags & FLIP_Y else reals[SCALE_Y, row]
-    if reals[ANGLE, row] == 0:
-        return scale_x, 0.0, 0.0, scale_y
     radians = np.deg2rad(reals[ANGLE, row])
     cos, sin = np.cos(radians), np.sin(radians)
     return cos * scale_x, -sin * scale_y, sin * scale_x, cos * scale_y
@@ -83,7 +86,8 @@ def is_turned(reals: Reals, row: Row) -> bool:
 @inline
 def pixel_of(units: float) -> int:
     """The pixel that a position lies in."""
-    return np.int64(np.floor(np.rint(units) / UNIT))  # type: ignore[return-value]
+    held = min(units, FARTHEST) if units > -FARTHEST else -FARTHEST
+    return int(np.floor((held + 0.5) * (1 / UNIT)))  # The half rounds to a whole unit.
 
 
 @inline
@@ -102,6 +106,7 @@ class SpriteTable:
         self.now = 0
         self.count = 0  # Rows from here on have never been used.
         self.removals = 0
+        self.turns = False  # Whether any row ever has.
         self._free: list[int] = []
         self._serial = 0
         self._blank = np.zeros(REALS)
@@ -137,7 +142,7 @@ class SpriteTable:
         """Let one frame pass."""
         self.now += 1
         if self.count:
-            _move(self.reals, self.count, self.world.width, self.world.height)
+            _move(self.reals, self.count, self.world.width, self.world.height, self.turns)
 
     def _adopt(self, reals: Reals, ints: Ints) -> None:
         self.reals, self.ints = reals, ints

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from dsengine.stage import raster
 from dsengine.stage.colors import Ink
-from dsengine.stage.font import GLYPH_WIDTH, LINE_HEIGHT, font
+from dsengine.stage.font import GLYPH_WIDTH, font
 from dsengine.stage.layers import MAP_OFFSETS, MAPS, TILE_BYTES, Layer, LayerStack, Setting, Value
 from dsengine.stage.sprite import Removed
 from dsengine.stage.world import HEIGHT, WIDTH
@@ -27,12 +27,9 @@ def write(
     """Draw lines of text, each aligned on `x`."""
     if align not in HALVES_LEFT_OF_X:
         raise ValueError(f"align is 'left', 'center' or 'right', not {align!r}")
-    letters, top, scale = font(), math.floor(y), int(scale)
-    for line in text.split("\n"):
-        glyphs = letters.glyphs(line)
-        left = math.floor(x) - len(glyphs) * GLYPH_WIDTH * scale * HALVES_LEFT_OF_X[align] // 2
-        raster.draw_text(bitmap, letters.dots, glyphs, left, top, scale, ink)
-        top += LINE_HEIGHT * scale
+    letters, halves = font(), HALVES_LEFT_OF_X[align]
+    left, top = math.floor(x), math.floor(y)
+    raster.draw_text(bitmap, letters.dots, letters.glyphs(text), left, top, halves, int(scale), ink)
 
 
 class _Look(Setting[Value]):
