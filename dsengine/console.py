@@ -12,6 +12,7 @@ from dsengine.kit import Random
 from dsengine.scene import Scene, SceneSource
 from dsengine.stage import Screen
 from dsengine.timers import Timers
+from dsengine.video.state import aligned_bytes
 
 __all__ = ["FPS", "HEIGHT", "WIDTH", "Console", "Scene"]
 
@@ -41,7 +42,7 @@ class Console:
     ) -> None:
         self.seed = seed
         self.controls = Controls() if controls is None else controls
-        self.pixels = _aligned_pixels()
+        self.pixels = aligned_bytes(2 * HEIGHT * WIDTH * 4).reshape(2 * HEIGHT, WIDTH, 4)
         self.top = Screen("top", self.pixels[:HEIGHT])
         self.bottom = Screen("bottom", self.pixels[HEIGHT:])
         self.audio = Mixer()
@@ -149,9 +150,7 @@ class Console:
         self.scene.leave()
         self.top.reset()
         self.bottom.reset()
-        for voice in self.audio.channels:
-            if voice is not None and voice.loop:
-                voice.stop()
+        self.audio.stop_loops()
         self.timers.clear()
         self.watches.clear()
         self.devices.on_capture = None
@@ -182,11 +181,3 @@ class Console:
         for source in down:
             self.devices.press(source, None if is_key(source) else 0)
         self._keys = down
-
-
-def _aligned_pixels() -> NDArray[np.uint8]:
-    """The compositor is fastest when its rows start on a cache line."""
-    size, line = 2 * HEIGHT * WIDTH * 4, 64
-    memory = np.zeros(size + line, np.uint8)
-    start = -memory.ctypes.data % line
-    return memory[start : start + size].reshape(2 * HEIGHT, WIDTH, 4)

@@ -15,7 +15,16 @@ from dsengine.input.replay import Option, Replay
 
 MAX_SCALE = 16
 
-_imposed: ContextVar[Mapping[str, Any] | None] = ContextVar("imposed", default=None)
+
+@dataclass
+class Imposed:
+    """Options for a `run` further down the stack, and whether it has taken them."""
+
+    options: Mapping[str, Any]
+    taken: bool = False
+
+
+_imposed: ContextVar[Imposed] = ContextVar("imposed")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,15 +115,17 @@ class RunOptions:
 
     def with_imposed(self) -> "RunOptions":
         """Return these options with those of an enclosing `imposing` laid over them."""
-        return dataclasses.replace(self, **(_imposed.get() or {}))
+        imposed = _imposed.get(Imposed({}))
+        imposed.taken = True
+        return dataclasses.replace(self, **imposed.options)
 
 
 @contextlib.contextmanager
-def imposing(arguments: argparse.Namespace) -> Iterator[None]:
+def imposing(arguments: argparse.Namespace) -> Iterator[Imposed]:
     """Apply the flags that were given to every `run` inside, as `dsengine run` does."""
-    token = _imposed.set(_given(arguments))
+    token = _imposed.set(Imposed(_given(arguments)))
     try:
-        yield
+        yield _imposed.get()
     finally:
         _imposed.reset(token)
 

@@ -1,5 +1,7 @@
 """The class that a game's title page, play field or menu is made from."""
 
+import copy
+import zlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -46,11 +48,10 @@ class Scene:
 
         Leave out whatever depends on drawing, sound, the clock or saved scores. Any text will
         do, such as `repr((self.score, self.x))`, but not `hash()` of a string, which differs
-        from run to run. By default, it is the state of `self.random`.
+        from run to run. By default, it covers `self.random` and where each sprite is.
         """
-        import copy
-
-        return repr(copy.deepcopy(self.random).random())
+        places = zlib.crc32(self.top.digest() + b"/" + self.bottom.digest())
+        return f"{places} {copy.deepcopy(self.random).random()}"
 
     def after(self, frames: int, callback: Callable[[], object]) -> "Timer":
         """Call back once, before the `update` that is `frames` frames from now."""

@@ -43,8 +43,11 @@ def main(arguments: Sequence[str]) -> int:
         raise BadFileError(script, "is not a Python game. `dsengine new DIR` writes one.")
     if parsed.watch:
         return _watch(script, options, [*(it for it in ours if it != "--watch"), "--", *the_games])
-    with imposing(parsed), _as_program(script, the_games):
-        return _run(script)
+    with imposing(parsed) as imposed, _as_program(script, the_games):
+        status = _run(script)
+    if status == 0 and not imposed.taken:
+        raise BadFileError(script, "ended without calling ds.run. End it with ds.run(YourScene).")
+    return status
 
 
 def _run(script: Path) -> int:

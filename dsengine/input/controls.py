@@ -16,8 +16,8 @@ DS_BINDINGS: Mapping[str, tuple[str, ...]] = MappingProxyType(
     | {
         "a": ("space", "x", "pad:a", "joy:0"),
         "b": ("z", "lshift", "pad:b", "joy:1"),
-        "x": ("s", "lctrl", "pad:x", "joy:2"),
-        "y": ("a", "lalt", "pad:y", "joy:3"),
+        "x": ("s", "home", "pad:x", "joy:2"),
+        "y": ("a", "end", "pad:y", "joy:3"),
         "l": ("q", "pageup", "pad:l", "joy:4"),
         "r": ("w", "pagedown", "pad:r", "joy:5"),
         "select": ("backspace", "rshift", "pad:back", "joy:6", "joy:8"),

@@ -73,10 +73,14 @@ class Devices:
                 self._taps[0] |= _TOUCH
         self._stylus_down = point is not None
 
-    def lose_focus(self) -> None:
-        """Let go of everything, since no release will be heard, and tell the scene."""
+    def release_all(self) -> None:
+        """Let go of everything."""
         self._down.clear()
         self._stylus_down = False
+
+    def lose_focus(self) -> None:
+        """Let go of everything, since no release will be heard, and tell the scene."""
+        self.release_all()
         self._focus_lost = True
 
     def poll(self) -> InputFrame:

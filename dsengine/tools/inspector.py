@@ -33,7 +33,7 @@ ALARM = (255, 104, 104)
 _MARGIN = 4
 _COLUMNS = 41  # Letters on a line.
 _WATCH_LINES = 7
-_TILE_ROWS, _TILE_COLUMNS = 22, 32
+_TILE_ROWS, _TILE_COLUMNS = 21, 32
 
 
 class Inspector:
@@ -145,7 +145,8 @@ def _draw_tiles(panel: Pixels, tiles: memory.Entries, palette: Palette) -> None:
     pictures[: len(tiles)] = _colored(tiles[:room], palette)
     cells = words_of(panel)[HEIGHT - 8 * _TILE_ROWS :].reshape(_TILE_ROWS, 8, _TILE_COLUMNS, 8)
     cells[:] = pictures.reshape(_TILE_ROWS, _TILE_COLUMNS, 8, 8).swapaxes(1, 2)
-    write(panel, 172, 3, f"{len(tiles):4}", FAINT)
+    shown = f"{len(tiles)} in use" if len(tiles) <= room else f"the first {room} of {len(tiles)}"
+    write(panel, _MARGIN, 14, shown, FAINT)
 
 
 def _colored(entries: memory.Entries, palette: Palette) -> NDArray[np.uint32]:

@@ -148,7 +148,8 @@ class Toolbox:
         lines = []
         for action in dict.fromkeys([*controls.actions, *DS_BINDINGS]):
             keys = ", ".join(map(source_label, filter(is_key, controls.sources(action))))
-            lines.append(f"{action:11} {keys or '-'}")
+            name = action if action in controls.actions else f"{action.capitalize()} button"
+            lines.append(f"{name:14} {keys or '-'}")
         return lines
 
 

@@ -26,7 +26,7 @@ class Gamepads:
 
     def __init__(self, devices: Devices) -> None:
         self._devices = devices
-        self._numbers: dict[Any, int] = {}
+        self._listeners: dict[Any, _Listener] = {}  # pyglet holds handlers only weakly.
         self._joysticks: list[Any] = []
         self._manager: Any = None
 
@@ -44,7 +44,7 @@ class Gamepads:
         """Look afresh for plain joysticks, whose coming and going pyglet does not report."""
         while self._joysticks:
             self.on_disconnect(self._joysticks.pop())
-        gamepads = {controller.device.name for controller in self._numbers}
+        gamepads = {controller.device.name for controller in self._listeners}
         with contextlib.suppress(Exception):
             for joystick in pyglet.input.get_joysticks():
                 if joystick.device.name not in gamepads:
@@ -55,25 +55,26 @@ class Gamepads:
         """Close every device."""
         if self._manager is not None:
             self._manager.remove_handlers(self)
-        for device in list(self._numbers):
+        for device in list(self._listeners):
             self.on_disconnect(device)
 
     def on_connect(self, device: Any) -> None:
-        if device not in self._numbers:
+        if device not in self._listeners:
             with contextlib.suppress(Exception):
                 device.open()
-                device.push_handlers(_Listener(self._devices, number := self._free_number()))
-                self._numbers[device] = number
+                self._listeners[device] = _Listener(self._devices, self._free_number())
+                device.push_handlers(self._listeners[device])
 
     def on_disconnect(self, device: Any) -> None:
-        if device in self._numbers:
-            self._devices.unplug(self._numbers.pop(device))
+        if device in self._listeners:
+            self._devices.unplug(self._listeners.pop(device).number)
             with contextlib.suppress(Exception):
                 device.pop_handlers()
                 device.close()
 
     def _free_number(self) -> int:
-        return next(number for number in itertools.count() if number not in self._numbers.values())
+        taken = {listener.number for listener in self._listeners.values()}
+        return next(number for number in itertools.count() if number not in taken)
 
 
 class _Listener:
@@ -81,16 +82,16 @@ class _Listener:
 
     def __init__(self, devices: Devices, number: int) -> None:
         self._devices = devices
-        self._number = number
+        self.number = number
 
     def on_button_press(self, _device: object, name: str) -> None:
-        self._devices.press(f"pad:{_RENAMED.get(name, name)}", self._number)
+        self._devices.press(f"pad:{_RENAMED.get(name, name)}", self.number)
 
     def on_button_release(self, _device: object, name: str) -> None:
-        self._devices.release(f"pad:{_RENAMED.get(name, name)}", self._number)
+        self._devices.release(f"pad:{_RENAMED.get(name, name)}", self.number)
 
     def on_trigger_motion(self, _device: object, name: str, amount: float) -> None:
-        self._devices.push(f"pad:{_RENAMED[name]}", amount, self._number)
+        self._devices.push(f"pad:{_RENAMED[name]}", amount, self.number)
 
     def on_dpad_motion(self, _device: object, vector: Any) -> None:
         self._lean("pad", vector.x, vector.y)
@@ -99,10 +100,10 @@ class _Listener:
         self._lean("stick" if name == "leftstick" else "rstick", vector.x, vector.y)
 
     def on_joybutton_press(self, _device: object, index: int) -> None:
-        self._devices.press(f"joy:{index}", self._number)
+        self._devices.press(f"joy:{index}", self.number)
 
     def on_joybutton_release(self, _device: object, index: int) -> None:
-        self._devices.release(f"joy:{index}", self._number)
+        self._devices.release(f"joy:{index}", self.number)
 
     def on_joyaxis_motion(self, joystick: Any, axis: str, _value: float) -> None:
         if axis in ("x", "y"):
@@ -113,4 +114,4 @@ class _Listener:
 
     def _lean(self, part: str, x: float, y: float) -> None:
         for way, amount in (("left", -x), ("right", x), ("up", y), ("down", -y)):
-            self._devices.push(f"{part}:{way}", amount, self._number)
+            self._devices.push(f"{part}:{way}", amount, self.number)
