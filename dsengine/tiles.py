@@ -86,11 +86,14 @@ def merge(tiles: NDArray[Item], flips: Sequence[int] = ALL_FLIPS) -> Merged:
     return Merged(np.array(kept, np.intp), matches >> 2, matches & FLIP_BOTH)
 
 
-def check_tile_count(name: object, count: int, limit: int = MAX_TILES) -> None:
+def check_tile_count(
+    name: object, count: int, limit: int = MAX_TILES, *, blank: bool = False
+) -> None:
     """Refuse a background whose tile numbers would not fit in its map's entries."""
-    if count > limit:
+    if count + blank > limit:
+        added = f" ({count + 1} with the blank one)" if blank else ""
         raise LimitError(
-            f"{name} has {count} different tiles, and its map can number only {limit}. "
+            f"{name} has {count} different tiles{added}, and its map can number only {limit}. "
             "Repeat more of its 8x8 tiles, or split it into several backgrounds."
         )
 

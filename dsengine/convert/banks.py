@@ -3,17 +3,18 @@
 A unit is what must lie in one bank: a whole sprite sheet, or one tile of a background.
 """
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dsengine.assets import TILE
+from dsengine.assets import MAX_TILES, TILE
 from dsengine.convert.colors import FIXED, Art, add_colors, distinct, entry_lookup
 from dsengine.convert.images import CLEAR, Bytes, Words
 from dsengine.errors import LimitError
 from dsengine.palette import Palette
-from dsengine.tiles import join, merge, to_tiles
+from dsengine.tiles import Item, check_tile_count, join, merge, to_tiles
 
 BANK_SIZE = 16
 BANK_COUNT = 16
@@ -28,10 +29,11 @@ def units(art: Art) -> Words:
     if not art.by_tile:
         return art.codes.reshape(1, -1)
     # Cutting pads with zeros, which must come out as transparent.
-    return (to_tiles(art.codes ^ CLEAR) ^ CLEAR).reshape(-1, TILE * TILE)
+    clear = np.uint16(CLEAR)
+    return (to_tiles(art.codes ^ clear) ^ clear).reshape(-1, TILE * TILE)
 
 
-def from_units(art: Art, rows: NDArray[np.uint8 | np.uint16]) -> NDArray[np.uint8 | np.uint16]:
+def from_units(art: Art, rows: NDArray[Item]) -> NDArray[Item]:
     """Put rows like those of `units` back in the shape of the picture."""
     height, width = art.codes.shape
     if not art.by_tile:
@@ -51,16 +53,22 @@ def banks_of(rows: Bytes) -> Bytes:
     return np.where((rows % BANK_SIZE).any(axis=1), banks, 0)
 
 
-def pack_banks(name: str, palette: Palette, arts: Sequence[Art], *, remedy: str) -> list[Bytes]:
+def pack_banks(
+    name: str, palette: Palette, arts: Sequence[Art], *, remedy: str, known: Sequence[Codes] = ()
+) -> list[Bytes]:
     """Find every unit a bank, adding colours to the palette, and return the pictures as entries.
 
-    If they do not fit, the palette is left as it was.
+    `known` is a grouping of the colours that is worth trying first. If the pictures do not fit,
+    the palette is left as it was.
     """
     rows = [units(art) for art in arts]
     needs = [_needs(art, it, remedy) for art, it in zip(arts, rows, strict=True)]
     wanted = list(dict.fromkeys(need for art_needs in needs for need in art_needs))
-    contents = next(filter(None, (_place(it, palette) for it in _groupings(wanted))), None)
-    if contents is None:
+    for groups in itertools.chain([known], _groupings(wanted), [_own_banks(arts)]):
+        rest = [need for need in wanted if not any(need <= group for group in groups)]
+        if groups and (contents := _place([*groups, *rest], palette)):
+            break
+    else:
         count = len({code for need in wanted for code in need})
         files = ", ".join(str(art.picture.path) for art in arts[:10])
         raise LimitError(
@@ -74,7 +82,7 @@ def pack_banks(name: str, palette: Palette, arts: Sequence[Art], *, remedy: str)
         entries = np.zeros(codes.shape, np.uint8)
         for bank in set(banks.tolist()):
             entries[banks == bank] = _enter(palette, bank, codes[banks == bank])
-        pictures.append(from_units(art, entries).astype(np.uint8))
+        pictures.append(from_units(art, entries))
     return pictures
 
 
@@ -93,7 +101,19 @@ def _needs(art: Art, rows: Words, remedy: str) -> list[Codes]:
                 f"holds {BANK_COLORS} beside the transparent one. {remedy}"
             )
         needs.append(need)
+    if len(set(needs)) > MAX_TILES:  # Hopeless as a map, and slow to pack.
+        check_tile_count(art.picture.path, len(merge(rows.reshape(-1, TILE, TILE)).kept))
     return [needs[number] for number in merged.numbers.tolist()]
+
+
+def _own_banks(arts: Sequence[Art]) -> list[Codes]:
+    """Return the banks that the artist laid out in indexed images, which guesses may miss."""
+    return [
+        frozenset(distinct(art.codes[art.picture.pixels // BANK_SIZE == bank]).tolist()) - {CLEAR}
+        for art in arts
+        if art.picture.table is not None
+        for bank in range(BANK_COUNT)
+    ]
 
 
 def _groupings(needs: list[Codes]) -> Iterator[list[Codes]]:
@@ -136,10 +156,10 @@ def _place(groups: list[Codes], palette: Palette) -> list[set[int]] | None:
     contents: list[set[int]] = []
     room: list[int] = []
     for bank in range(BANK_COUNT):
-        lookup = np.arange(len(palette.used))[bank_entries(bank)]
-        ordinary = palette.colors[lookup[(palette.used & ~palette.reserved)[lookup]]]
-        contents.append({*ordinary.tolist(), *(FIXED + lookup).tolist()})
-        room.append(int((~palette.used[lookup]).sum()))
+        entries = bank_entries(bank)
+        ordinary = palette.colors[entries][(palette.used & ~palette.reserved)[entries]]
+        contents.append({*ordinary.tolist(), *range(FIXED + entries.start, FIXED + entries.stop)})
+        room.append(int((~palette.used[entries]).sum()))
     for group in sorted(groups, key=len, reverse=True):
         choices = [
             (len(new), bank)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from dsengine.assets import TILE, Animation, Asset, Cells, Pack, Sheet, TileMap
 from dsengine.convert.colors import Art
 from dsengine.convert.fitting import fit
-from dsengine.convert.images import CLEAR, NO_KEY, Bytes, Picture, read_picture
+from dsengine.convert.images import CLEAR, NO_KEY, Bytes, Picture, note_partial_alpha, read_picture
 from dsengine.convert.inputs import MAP_SUFFIXES, plan
 from dsengine.convert.pinning import fix_entries, start_palette
 from dsengine.convert.settings import Entry, ImageSettings, PaletteSettings
@@ -106,9 +106,7 @@ def _read(entry: Entry, is_lone_map: bool, inputs: list[Path], notes: list[str])
 
 def _art(source: Source, notes: list[str]) -> Art:
     picture, settings = source.picture, source.entry.settings
-    alphas = picture.alphas()
-    if alphas.min() < 255 and ((alphas > 0) & (alphas < 255)).any():
-        notes.append(f"{picture.path}: partly transparent pixels became solid.")
+    note_partial_alpha(picture, notes)
     codes = picture.words(settings.transparent)
     if source.cells is None and codes.min() == CLEAR:
         notes.append(f"{picture.path}: every pixel is transparent.")

@@ -23,29 +23,33 @@ def fit(
     remedy: str = _REMEDY,
 ) -> list[Bytes]:
     """Return the pictures as entries of `palette`, adding to `notes` whatever they lost."""
-
-    def place(group: Sequence[Art]) -> list[Bytes]:
-        if group[0].bpp == 4:
-            return pack_banks(name, palette, group, remedy=remedy)
-        return share(name, palette, group, size=size, remedy=remedy)
-
-    def reduced(group: Sequence[Art]) -> list[Art]:
-        from dsengine.convert import quantize
-
-        if group[0].bpp == 4:
-            fewer = quantize.reduce_to_banks(group, palette, dither=settings.dither)
-        else:
-            fewer = quantize.reduce_colors(group, palette, size=size, dither=settings.dither)
-        notes.extend(quantize.losses(group, fewer))
-        return fewer
-
     placed = {}
     for bpp in (4, 8):  # Banks go first, since 8-bit art can use a colour wherever it lies.
         if group := [art for art in arts if art.bpp == bpp]:
             try:
-                placed[bpp] = iter(place(group))
+                if bpp == 4:
+                    pictures = pack_banks(name, palette, group, remedy=remedy)
+                else:
+                    pictures = share(name, palette, group, size=size, remedy=remedy)
             except LimitError:
                 if not settings.quantize:
                     raise
-                placed[bpp] = iter(place(reduced(group)))
+                pictures = _quantized(name, palette, group, size, settings.dither, notes)
+            placed[bpp] = iter(pictures)
     return [next(placed[art.bpp]) for art in arts]
+
+
+def _quantized(
+    name: str, palette: Palette, arts: list[Art], size: int, dither: bool, notes: list[str]
+) -> list[Bytes]:
+    from dsengine.convert import quantize  # Most jobs never need it.
+
+    remedy = "Quantising cannot mend that. Leave more of the palette free, or use 8 bits."
+    if arts[0].bpp == 4:
+        fewer, banks = quantize.reduce_to_banks(arts, palette, dither=dither)
+        pictures = pack_banks(name, palette, fewer, remedy=remedy, known=banks)
+    else:
+        fewer = quantize.reduce_colors(arts, palette, size=size, dither=dither)
+        pictures = share(name, palette, fewer, size=size, remedy=remedy)
+    notes += quantize.losses(arts, fewer)
+    return pictures

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from dsengine.errors import BadFileError, DsError
 from dsengine.palette import PALETTE_SIZE
@@ -43,6 +43,7 @@ class Picture(NamedTuple):
     pixels: Bytes
     table: Bytes | None = None
     depth: int = 32  # Bits a pixel as stored: 1, 4 or 8 for an indexed image.
+    color_count: int = 0  # How many rows of the table the file holds.
     durations: tuple[int, ...] = ()
 
     @property
@@ -84,7 +85,7 @@ class Picture(NamedTuple):
 def to_words(rgb: Bytes) -> Words:
     """Cut the last axis of an array, red, green and blue, down to 15-bit colours."""
     red, green, blue = (rgb[..., channel].astype(np.uint16) >> 3 for channel in range(3))
-    return red | green << 5 | blue << 10
+    return (red | green << 5 | blue << 10).astype(np.uint16, copy=False)
 
 
 def to_rgb(words: NDArray[np.integer[Any]]) -> Bytes:
@@ -103,14 +104,14 @@ def read_picture(path: Path) -> Picture:
             check_size(path, *image.size)
             if image.format in ("GIF", "PNG") and getattr(image, "is_animated", False):
                 return _read_frames(path, image)
-            return _read_still(path, image)
+            return _read_single(path, image)
     except DsError:
         raise
     except Image.DecompressionBombError as error:
         raise BadFileError(
             path, f"is over the limit of {MAX_PIXELS:,} pixels. Split it."
         ) from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise BadFileError(
             path, "is not a BMP, PNG, PCX, GIF, TGA or JPEG of a kind that can be read. "
             "Save it again as a PNG.",
@@ -121,6 +122,22 @@ def read_picture(path: Path) -> Picture:
         else:
             problem = f"is damaged, cut short or of a rare kind ({error}). Save it again as a PNG."
         raise BadFileError(path, problem) from error
+
+
+def read_still(path: Path, notes: list[str]) -> Picture:
+    """Read an image, keeping only the first frame of an animated one."""
+    picture = read_picture(path)
+    if not picture.durations:
+        return picture
+    notes.append(f"{path}: only the first of its {len(picture.durations)} frames is converted.")
+    return Picture(path, picture.pixels[: picture.height // len(picture.durations)])
+
+
+def note_partial_alpha(picture: Picture, notes: list[str]) -> None:
+    """Say so if a picture has translucent pixels, which the 2D hardware shows as solid."""
+    alphas = picture.alphas()
+    if alphas.min() < 255 and ((alphas > 0) & (alphas < 255)).any():
+        notes.append(f"{picture.path}: partly transparent pixels became solid.")
 
 
 def check_size(path: Path, width: int, height: int) -> None:
@@ -148,7 +165,7 @@ def _read_frames(path: Path, image: Image.Image) -> Picture:
     return Picture(path, np.concatenate(frames), durations=tuple(durations))
 
 
-def _read_still(path: Path, image: Image.Image) -> Picture:
+def _read_single(path: Path, image: Image.Image) -> Picture:
     layout = str(getattr(image, "tile", [()])[0][-1:])  # Pillow's raw mode, such as "P;4".
     stored = re.search(r";(16|[124])", layout)
     bits = int(stored[1]) if stored else 1 if image.mode == "1" else 8
@@ -189,4 +206,4 @@ def _indexed(path: Path, pixels: Bytes, colors: Bytes, clear: object, bits: int)
         table[: len(clear), 3] = list(clear[:PALETTE_SIZE])
     elif isinstance(clear, int) and clear < PALETTE_SIZE:
         table[clear, 3] = 0
-    return Picture(path, pixels, table, depth=1 if bits <= 1 else 4 if bits <= 4 else 8)
+    return Picture(path, pixels, table, 1 if bits <= 1 else 4 if bits <= 4 else 8, len(colors))

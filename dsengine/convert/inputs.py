@@ -59,7 +59,7 @@ def _plan_one(path: Path, image: ImageSettings, palette: PaletteSettings) -> Job
         art = [file for file in list_folder(path.parent) if is_art(file)]
         return read_manifest(path, art, image, palette)
     if path.suffix.lower() == ".ini":
-        from dsengine.convert.pagfx_ini import ini_job
+        from dsengine.convert.pagfx.ini import ini_job
 
         return ini_job(path, image, palette)
     return Job([file_entry(path, image)], {}, [])

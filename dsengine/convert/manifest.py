@@ -176,7 +176,7 @@ def _cycle(name: str, table: _Table) -> CycleSettings:
     return CycleSettings(
         name,
         start,
-        count=table.get("count", _count, len(rotating) or 1),
+        length=table.get("count", _count, len(rotating) or 1),
         colors=table.get("step", read_colors, rotating),
         period=table.get("period", _count, DEFAULT_PERIOD),
         reverse=table.get("reverse", _flag, False),

@@ -34,6 +34,14 @@ class Outputs:
         self._owners[key] = owner
         self.files[path] = data
 
+    def listing(self, folder: Path | None = None) -> str:
+        """Return a line for each file, with its path from `folder` and its size."""
+        paths = [path.relative_to(folder) if folder else path for path in self.files]
+        sizes = map(len, self.files.values())
+        return "".join(
+            f"{it.as_posix()}: {n:,} bytes\n" for it, n in zip(paths, sizes, strict=True)
+        )
+
     def write(self, inputs: Iterable[Path]) -> None:
         """Write every file."""
         if existing := {identity: path for path in self.files if (identity := _identity(path))}:

@@ -85,18 +85,18 @@ def _read_pinned(path: Path) -> list[int]:
 
 
 def _add_cycle(palette: Palette, cycle: CycleSettings) -> None:
-    first = cycle.colors[: cycle.count]
+    first = cycle.colors[: cycle.length]
     start = palette.reserve(first) if cycle.start is None else cycle.start
-    if start + cycle.count > PALETTE_SIZE:
+    if start + cycle.length > PALETTE_SIZE:
         raise ValueError(f"it runs past entry {PALETTE_SIZE - 1}. Lower its start or count.")
-    if not first and not palette.used[start : start + cycle.count].all():
+    if not first and not palette.used[start : start + cycle.length].all():
         raise ValueError("the palette's file does not pin all of its entries. Add them there.")
     for index, color in enumerate(first, start):
         if palette.used[index] and palette[index] != color:
             raise ValueError(f"entry {index} already holds another colour. Make the two agree.")
         palette[index] = color
     period, reverse, name = cycle.period, cycle.reverse, cycle.name
-    if len(cycle.colors) > cycle.count:
+    if len(cycle.colors) > cycle.length:
         palette.step_through(start, cycle.colors, period=period, reverse=reverse, name=name)
     else:
-        palette.cycle(start, cycle.count, period=period, reverse=reverse, name=name)
+        palette.cycle(start, cycle.length, period=period, reverse=reverse, name=name)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from dsengine.convert.banks import BANK_COLORS, BANK_COUNT, bank_entries, from_units, units
+from dsengine.convert.banks import BANK_COLORS, BANK_COUNT, Codes, bank_entries, from_units, units
 from dsengine.convert.colors import CODE_COUNT, FIXED, Art, distinct
 from dsengine.convert.images import Bytes, Words, to_rgb, to_words
 from dsengine.palette import PALETTE_SIZE, Palette
@@ -33,11 +33,13 @@ def reduce_colors(
     ]
 
 
-def reduce_to_banks(arts: Sequence[Art], palette: Palette, *, dither: bool = False) -> list[Art]:
-    """Recolour 4-bit pictures: units of like colour share one of the empty banks."""
+def reduce_to_banks(
+    arts: Sequence[Art], palette: Palette, *, dither: bool = False
+) -> tuple[list[Art], list[Codes]]:
+    """Recolour 4-bit pictures so that like units share an empty bank; return its colours too."""
     empty = sum(not palette.used[bank_entries(bank)].any() for bank in range(BANK_COUNT))
     if not empty:
-        return list(arts)
+        return list(arts), []
     codes = [units(art) for art in arts]
     rgbs = [_unit_rgb(art) for art in arts]
     counts = np.concatenate([(rows < FIXED).sum(axis=1) for rows in codes])
@@ -49,20 +51,20 @@ def reduce_to_banks(arts: Sequence[Art], palette: Palette, *, dither: bool = Fal
     nearest = _nearest(means, _split(means, weights, empty))
     groups = np.split(nearest, np.cumsum([len(rows) for rows in codes]))
     results = [rows.copy() for rows in codes]
+    banks = []
     for group in sorted(set(nearest.tolist())):
         members = [(n, groups[n] == group) for n in range(len(arts)) if group in groups[n]]
         samples = [(codes[n][chosen], rgbs[n][chosen]) for n, chosen in members]
         colors, lookup = _choose(samples, BANK_COLORS, np.zeros(0, np.uint16))
+        banks.append(frozenset(colors.tolist()))
         for n, chosen in members:
             if dither and len(colors):
                 spread = arts[n]._replace(codes=_dithered(arts[n], colors))
                 results[n][chosen] = units(spread)[chosen]
             else:
                 results[n][chosen] = lookup.take(codes[n][chosen])
-    return [
-        art._replace(codes=from_units(art, rows).astype(np.uint16))
-        for art, rows in zip(arts, results, strict=True)
-    ]
+    pairs = zip(arts, results, strict=True)
+    return [art._replace(codes=from_units(art, rows)) for art, rows in pairs], banks
 
 
 def losses(before: Sequence[Art], after: Sequence[Art]) -> list[str]:

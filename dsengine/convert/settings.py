@@ -27,11 +27,11 @@ class ImageSettings(NamedTuple):
 
 
 class CycleSettings(NamedTuple):
-    """`count` entries from `start`, or from anywhere free. No `colors` means the pinned ones."""
+    """`length` entries from `start`, or from anywhere free. No `colors` means the pinned ones."""
 
     name: str
     start: int | None
-    count: int
+    length: int
     colors: tuple[int, ...]
     period: int
     reverse: bool

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from dsengine.convert.images import Bytes
 from dsengine.errors import DsError
 
+OPAQUE = 0x8000  # The bit that makes a direct-colour pixel visible.
 BANNER = "Written by dsengine. Edit the images, not this file."
 _C_TYPES = {1: "unsigned char", 2: "unsigned short", 4: "unsigned int"}
 _DIRECTIVES = {1: ".byte", 2: ".hword", 4: ".word"}
@@ -35,8 +36,8 @@ class Array(NamedTuple):
         count = -(-len(self.data) // self.unit)
         return f"const {self.c_type or _C_TYPES[self.unit]} {self.symbol}[{count}]"
 
-    def c_definition(self) -> str:
-        rows = ",\n".join(f"\t{row}" for row in self._rows())
+    def c_definition(self, *, decimal: bool = False) -> str:
+        rows = ",\n".join(f"\t{row}" for row in (self._decimal_rows() if decimal else self._rows()))
         return f"{self.declarator()} __attribute__((aligned(4))) =\n{{\n{rows}\n}};\n"
 
     def assembly(self) -> str:
@@ -48,6 +49,10 @@ class Array(NamedTuple):
         ]
         rows = [f"\t{_DIRECTIVES[self.unit]} {row}" for row in self._rows()]
         return "\n".join([*(f"\t{line}" for line in heading), f"{self.symbol}:", *rows, ""])
+
+    def _decimal_rows(self) -> list[str]:
+        values = np.frombuffer(self.data, f"<u{self.unit}").tolist()
+        return [str(values[at : at + 16])[1:-1] for at in range(0, len(values), 16)]
 
     def _rows(self) -> list[str]:
         whole = self.data + bytes(-len(self.data) % self.unit)
@@ -102,10 +107,17 @@ def pack_bits(entries: Bytes, bpp: int) -> bytes:
         return entries.tobytes()
     flat = np.append(entries, np.zeros(-entries.size % (8 // bpp), np.uint8))
     groups = flat.reshape(-1, 8 // bpp) & (1 << bpp) - 1
-    packed: Bytes = sum(column << bpp * place for place, column in enumerate(groups.T))
+    packed = np.zeros(len(groups), np.uint8)
+    for place, column in enumerate(groups.T):
+        packed |= column << bpp * place
     return packed.tobytes()
 
 
 def little_endian(values: NDArray[Any], unit: int = 2) -> bytes:
     """Return numbers as the DS stores them, in `unit` bytes each."""
     return values.astype(f"<u{unit}").tobytes()
+
+
+def with_alpha(entries: Bytes, alphas: Bytes, index_bits: int) -> Bytes:
+    """Return the texels of a translucent texture: the top bits of alpha above each index."""
+    return (alphas >> index_bits << index_bits | entries).astype(np.uint8)

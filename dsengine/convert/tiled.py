@@ -43,7 +43,7 @@ def read_layers(
         different, grid = np.unique(ids, return_inverse=True)
         check_size(path, width, height * len(different))
         column = np.concatenate([tilesets.cell(gid) for gid in different.tolist()])
-        cells = Cells(ids & _ID, width, height, properties)
+        cells = Cells(ids & np.uint32(_ID), width, height, properties)
         yield layer.name, Picture(path, column), grid.reshape(ids.shape), cells
 
 

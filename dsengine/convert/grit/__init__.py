@@ -1,0 +1,1 @@
+"""The grit front end: `flags` and `options` read the arguments, and the rest carry them out."""
