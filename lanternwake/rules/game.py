@@ -1,6 +1,7 @@
 """A whole game: one or two divers taking turns, wave after wave, until their hulls are gone."""
 
 import zlib
+from types import MappingProxyType
 
 import dsengine as ds
 from lanternwake.rules.events import Cue, Event
@@ -19,6 +20,7 @@ FORMING_FRAMES = 60
 WRECK_FRAMES = 100
 WON_FRAMES = 220
 ENDING_FRAMES = 180
+LAST_PHASES = MappingProxyType({"won": WON_FRAMES, "ending": ENDING_FRAMES})
 
 
 def time_bonus(reef: Reef) -> int:
@@ -89,6 +91,13 @@ class Game:
         """The world of the diver whose turn it is."""
         return self.diver.reef
 
+    @property
+    def leaving_in(self) -> int | None:
+        """The frames until this reef gives way to another, or to the end, if that is certain."""
+        swapping = self.phase == "wrecked" and self._next_diver() not in (None, self.diver)
+        length = WRECK_FRAMES if swapping else LAST_PHASES.get(self.phase)
+        return None if length is None else length - self._phases.frames
+
     def update(self, helm: Helm) -> list[Event]:
         """Play one frame."""
         self._helm = helm
@@ -126,12 +135,15 @@ class Game:
         self.reef.drift()
         if self._phases.frames + 1 < WRECK_FRAMES:
             return None
-        after = self.diver.number + 1
-        waiting = [diver for diver in self.divers[after:] + self.divers[:after] if diver.hulls]
-        if not waiting:
+        diver = self._next_diver()
+        if diver is None:
             return "ending"
-        self.diver = waiting[0]
+        self.diver = diver
         return "forming"
+
+    def _next_diver(self) -> Diver | None:
+        after = self.diver.number + 1
+        return next((it for it in self.divers[after:] + self.divers[:after] if it.hulls), None)
 
     def _win(self) -> None:
         reef = self.reef

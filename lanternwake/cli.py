@@ -1,0 +1,96 @@
+"""The `lanternwake` command."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import dsengine as ds
+
+if TYPE_CHECKING:
+    from lanternwake.cabinet import Cabinet
+
+TITLE = "Lanternwake"
+LAST_FIRST_WAVE = 999
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Play, and return the exit status."""
+    parser = argparse.ArgumentParser(
+        prog="lanternwake",
+        description="Lead the glimmers home and relight the reef.",
+        epilog="Enter starts, the arrow keys swim, Space chimes, Z darts and X flares.",
+    )
+    parser.add_argument("--wave", type=int, metavar="N", help="start at wave N, for practice")
+    parser.add_argument("--autopilot", action="store_true", help="let the computer play")
+    ds.RunOptions.add_arguments(parser)
+    arguments = parser.parse_args(argv)
+    return ds.exit_status(parser.prog, lambda: _play(arguments))
+
+
+def _play(arguments: argparse.Namespace) -> int:
+    # Imported here, so that --help does not wait for the engine.
+    from lanternwake.scenes import endless_play, intro
+
+    cabinet, options = _set_up(arguments)
+    first = endless_play if options.game["endless"] else intro
+    result = ds.run(lambda: first(cabinet), title=TITLE, controls=cabinet.controls, options=options)
+    if options.headless:
+        print(json.dumps(_report(cabinet, result)))
+    return 0
+
+
+def _set_up(arguments: argparse.Namespace) -> tuple["Cabinet", ds.RunOptions]:
+    from lanternwake.cabinet import Cabinet
+    from lanternwake.saves import GAME, BestScores, Settings
+
+    saving = not arguments.headless and arguments.replay is None
+    scores = BestScores(None if saving else "[]")
+    # A replay holds whatever decides which scenes come up, so that it plays alike anywhere.
+    options = ds.RunOptions.from_arguments(
+        arguments,
+        game={
+            "wave": 1 if arguments.wave is None else arguments.wave,
+            "autopilot": arguments.autopilot,
+            "endless": bool(arguments.headless),
+            "ranked": saving and arguments.wave is None and not arguments.autopilot,
+            "scores": scores.as_text(),
+        },
+    )
+    wave = options.game["wave"]
+    if type(wave) is not int or not 1 <= wave <= LAST_FIRST_WAVE:
+        raise ds.DsError(f"--wave is from 1 to {LAST_FIRST_WAVE}, not {wave}.")
+    if options.replay is not None:
+        try:
+            scores = BestScores(options.game["scores"])
+        except (ValueError, TypeError, RecursionError):
+            raise ds.BadFileError(options.replay, "is damaged. Record it again.") from None
+    cabinet = Cabinet(
+        wave=wave,
+        autopilot=options.game["autopilot"],
+        ranked=options.game["ranked"],
+        scores=scores,
+        settings=Settings(memory=options.headless),
+    )
+    if options.replay is not None:
+        cabinet.settings.store.path = None  # It is heard as the player likes, but changes nothing.
+    if saving:
+        cabinet.controls.keep(GAME)
+    return cabinet, options
+
+
+def _report(cabinet: "Cabinet", result: ds.RunResult) -> dict[str, object]:
+    console, tally, game = result.console, cabinet.tally, cabinet.tally.game
+    tally.count_slots(console.top, console.bottom)
+    return {
+        "frames": console.frame_count,
+        "seconds": round(result.seconds, 6),
+        "score": game.diver.score if game else 0,
+        "wave": game.reef.wave.number if game else 0,
+        "best_wave": tally.best_wave,
+        "lives": game.diver.hulls if game else 0,
+        "glimmers": len(game.reef.glimmers) if game else 0,
+        "state_hash": game.state_hash() if game else "",
+        "peak_slots": tally.peak_slots,
+        "hidden_actors": tally.hidden_actors,
+    }

@@ -1,0 +1,80 @@
+"""The thin things in the water, drawn on a canvas: specks, moorings and floating scores."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import dsengine as ds
+from lanternwake.rules import Reef
+from lanternwake.rules.creatures import Burr
+from lanternwake.rules.fixtures import VENT_LIFT, VENT_REACH
+from lanternwake.rules.space import SEABED, Body, across
+from lanternwake.view.theme import AMBER, FOAM, MIDDLE, SHADOW, SLATE
+
+FLOAT_FRAMES = 54
+SPECKS = 14
+
+
+@dataclass
+class Floater:
+    """A score on its way up from where it was earned."""
+
+    subject: Body
+    x: float
+    y: float
+    points: int
+    color: str
+    age: int = 0
+
+
+class Marks:
+    """Redraws its canvas every frame."""
+
+    def __init__(self, screen: ds.Screen, reef: Reef, random: ds.Random) -> None:
+        self.canvas = screen.canvas(depth=3)
+        self.floaters: list[Floater] = []
+        self._reef = reef
+        self._specks = np.array([(random.random(), random.random()) for _ in range(SPECKS)])
+
+    def float_score(self, subject: Body, points: int, color: str, *, lift: float = 8) -> None:
+        """Show points. More from the same subject add up in one figure, which is easier to read."""
+        for floater in self.floaters:
+            if floater.subject is subject:
+                floater.points += points
+                floater.age = 0
+                return
+        self.floaters.append(Floater(subject, subject.x, max(subject.y - lift, 30), points, color))
+
+    def update(self, centre: float, frame: int) -> None:
+        """Draw the view whose middle is at x = `centre` in the world."""
+        canvas, reef = self.canvas, self._reef
+        canvas.clear()
+        for creature in reef.creatures:
+            if type(creature) is Burr and creature.mind.state != "forming":
+                x = across(centre, creature.x) + MIDDLE
+                if 0 <= x < 256:
+                    canvas.pixels[int(creature.y) + 7 : SEABED : 3, int(x)] = canvas.ink(SLATE)
+        self._draw_currents(centre, frame)
+        self._draw_updraughts(centre, frame)
+        for floater in self.floaters:
+            floater.age += 1
+            x, y = across(centre, floater.x) + MIDDLE, floater.y - floater.age / 4
+            canvas.text(str(floater.points), x + 1, y + 1, SHADOW, align="center")
+            canvas.text(str(floater.points), x, y, floater.color, align="center")
+        self.floaters = [floater for floater in self.floaters if floater.age < FLOAT_FRAMES]
+
+    def _draw_currents(self, centre: float, frame: int) -> None:
+        for top, bottom, push in self._reef.wave.water.currents:
+            streaks = np.full((SPECKS, 4), (0.0, 0, 7, 1))
+            streaks[:, 0] = (self._specks[:, 0] * 256 + 2 * push * frame - centre) % 256 - 3
+            streaks[:, 1] = top + self._specks[:, 1] * (bottom - top)
+            self.canvas.rects(streaks, FOAM)
+
+    def _draw_updraughts(self, centre: float, frame: int) -> None:
+        for vent in self._reef.vents:
+            left = across(centre, vent.x) + MIDDLE - VENT_REACH
+            if -2 * VENT_REACH < left < 256:
+                sparks = np.full((SPECKS, 4), (0.0, 0, 1, 4))
+                sparks[:, 0] = left + self._specks[:, 0] * 2 * VENT_REACH
+                sparks[:, 1] = (self._specks[:, 1] * 160 - 1.3 * VENT_LIFT * frame) % 160
+                self.canvas.rects(sparks, AMBER)
