@@ -5,6 +5,8 @@ Python and importing numpy and Pillow. A target is the most yardsticks that a jo
 """
 
 import functools
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,6 +21,7 @@ from PIL import Image
 
 import dsengine as ds
 from dsengine.convert.images import MAGENTA, to_rgb
+from dsengine.pack import encode_pack
 from dsengine.tiles import flipped, join
 
 YARDSTICK = "importing numpy and Pillow"
@@ -29,7 +32,7 @@ COMMANDS = (
     ("1024x1024 map", "convert {}/map.bmp --background --format bin --out out", 1.7),
     ("1024x768 photo, quantised", "convert {}/photo.bmp --quantize --format bin --out out", 2.9),
     ("sprite sheet, LZ77", "grit {}/lz77.bmp -gt -gB8 -gzl -p! -ftb -fh! -oout/lz", 2.0),
-    ("200 sheets, as PAGfx", "pagfx {}/PAGfx.ini --layout 0.10 --out out", 2.2),
+    ("200 sheets, as PAGfx 0.10", "pagfx {}/PAGfx.ini --layout 0.10 --out out", 2.2),
     ("1024x1024 map, as grit", "grit {}/map.bmp -gB8 -mRtf -ftb -fh! -oout/map", 1.7),
 )
 LOADS = (
@@ -95,11 +98,15 @@ def make_inputs(folder: Path, scale: int) -> None:
         f'<layer id="1" name="ground" {size}><data encoding="csv">'
         f"{','.join(map(str, ids.tolist()))}</data></layer></map>"
     )
-    _python(folder, "-m", "dsengine", "convert", "sheets", "--out", ".")
+    (folder / "art.dspack").write_bytes(encode_pack(ds.load(folder / "sheets")))
 
 
 def _python(folder: Path, *arguments: str) -> None:
-    subprocess.run([sys.executable, *arguments], cwd=folder, check=True, capture_output=True)
+    # An installed package has its bytecode, so keep some whatever the environment says.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "pyc")}
+    subprocess.run(
+        [sys.executable, *arguments], cwd=folder, env=env, check=True, capture_output=True
+    )
 
 
 def measure(quick: bool) -> list[dict[str, Any]]:
@@ -120,8 +127,9 @@ def measure(quick: bool) -> list[dict[str, Any]]:
             for name, file in LOADS:
                 jobs[name + suffix] = functools.partial(ds.load, root / f"x{scale}" / file)
         best = dict.fromkeys(jobs, float("inf"))
-        for _ in range(3 if quick else 7):
+        for _ in range(4 if quick else 7):
             for name, job in jobs.items():
+                shutil.rmtree(root / "out", ignore_errors=True)
                 start = time.perf_counter()
                 job()
                 best[name] = min(best[name], (time.perf_counter() - start) * 1e6)

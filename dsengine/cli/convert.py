@@ -5,11 +5,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from dsengine.cli.batch import without_garbage_collection
+
 if TYPE_CHECKING:
     from dsengine.convert import Conversion
     from dsengine.convert.outputs import Outputs
 
 
+@without_garbage_collection()
 def main(arguments: Sequence[str]) -> int:
     """Convert the inputs, and write either every output or none."""
     parser = _parser()

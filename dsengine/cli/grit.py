@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from dsengine.cli.batch import without_garbage_collection
+
 USAGE = """\
 usage: dsengine grit IMAGE... FLAGS
 
@@ -35,6 +37,7 @@ output    -fts|c|b|B|r|!    assembly [default], C, binary, binary without .bin, 
 """
 
 
+@without_garbage_collection()
 def main(arguments: Sequence[str]) -> int:
     """Convert the images, and write either every output or none."""
     if not arguments or {"-h", "--help"} & {*arguments}:

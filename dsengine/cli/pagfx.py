@@ -4,7 +4,10 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+from dsengine.cli.batch import without_garbage_collection
 
+
+@without_garbage_collection()
 def main(arguments: Sequence[str]) -> int:
     """Convert a PAGfx.ini, and write either every output or none."""
     parser = argparse.ArgumentParser(

@@ -64,7 +64,7 @@ def pack_banks(
     rows = [units(art) for art in arts]
     needs = [_needs(art, it, remedy) for art, it in zip(arts, rows, strict=True)]
     wanted = list(dict.fromkeys(need for art_needs in needs for need in art_needs))
-    for groups in itertools.chain([known], _groupings(wanted), [_own_banks(arts)]):
+    for groups in itertools.chain([known], _groupings(wanted), _own_banks(arts)):
         rest = [need for need in wanted if not any(need <= group for group in groups)]
         if groups and (contents := _place([*groups, *rest], palette)):
             break
@@ -106,9 +106,9 @@ def _needs(art: Art, rows: Words, remedy: str) -> list[Codes]:
     return [needs[number] for number in merged.numbers.tolist()]
 
 
-def _own_banks(arts: Sequence[Art]) -> list[Codes]:
-    """Return the banks that the artist laid out in indexed images, which guesses may miss."""
-    return [
+def _own_banks(arts: Sequence[Art]) -> Iterator[list[Codes]]:
+    """Yield the banks that the artist laid out in indexed images, which guesses may miss."""
+    yield [
         frozenset(distinct(art.codes[art.picture.pixels // BANK_SIZE == bank]).tolist()) - {CLEAR}
         for art in arts
         if art.picture.table is not None

@@ -1,5 +1,6 @@
 """Collecting a run's output files, so that all are checked before any is written."""
 
+import contextlib
 import os
 import re
 import sys
@@ -8,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from dsengine.errors import DsError
-from dsengine.files import write_files
+from dsengine.errors import BadFileError, DsError
+from dsengine.files import read_bytes, write_files
 
 Item = TypeVar("Item")
 _PROGRESS_DELAY = 0.5
@@ -43,12 +44,17 @@ class Outputs:
         )
 
     def write(self, inputs: Iterable[Path]) -> None:
-        """Write every file."""
-        if existing := {identity: path for path in self.files if (identity := _identity(path))}:
-            for source in inputs:
-                if path := existing.get(_identity(source) or (0, 0)):
-                    raise DsError(f"{path} is an input, and would be overwritten. Write elsewhere.")
-        write_files(self.files)
+        """Write every file. One that is right already only has its date renewed, for make."""
+        existing = {path: identity for path in self.files if (identity := _identity(path))}
+        sources = set(map(_identity, inputs)) if existing else set()
+        for path, identity in existing.items():
+            if identity in sources:
+                raise DsError(f"{path} is an input, and would be overwritten. Write elsewhere.")
+        current = {path for path in existing if _holds(path, self.files[path])}
+        write_files({path: data for path, data in self.files.items() if path not in current})
+        for path in current:
+            with contextlib.suppress(OSError):
+                os.utime(path)
 
 
 def file_stem(name: str) -> str:
@@ -78,6 +84,13 @@ def print_notes(notes: Iterable[str]) -> None:
     """Tell the user each note once."""
     for note in dict.fromkeys(notes):
         print(f"warning: {note}", file=sys.stderr)
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    try:
+        return read_bytes(path, limit=len(data)) == data
+    except BadFileError:
+        return False
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

@@ -14,7 +14,8 @@ OPAQUE = 0x8000  # The bit that makes a direct-colour pixel visible.
 BANNER = "Written by dsengine. Edit the images, not this file."
 _C_TYPES = {1: "unsigned char", 2: "unsigned short", 4: "unsigned int"}
 _DIRECTIVES = {1: ".byte", 2: ".hword", 4: ".word"}
-_KEYWORDS = re.compile(
+_DECIMAL_BYTES = np.array([b"%3d," % value for value in range(256)])
+_KEYWORDS = (
     "alignas|alignof|and|asm|auto|bool|break|case|catch|char|class|const|constexpr|continue|"
     "default|delete|do|double|else|enum|explicit|export|extern|false|float|for|friend|goto|if|"
     "inline|int|long|main|mutable|namespace|new|not|nullptr|operator|or|private|protected|public|"
@@ -37,31 +38,26 @@ class Array(NamedTuple):
         return f"const {self.c_type or _C_TYPES[self.unit]} {self.symbol}[{count}]"
 
     def c_definition(self, *, decimal: bool = False) -> str:
-        rows = ",\n".join(f"\t{row}" for row in (self._decimal_rows() if decimal else self._rows()))
-        return f"{self.declarator()} __attribute__((aligned(4))) =\n{{\n{rows}\n}};\n"
+        rows = ",\n\t".join(self._rows(decimal))
+        return f"{self.declarator()} __attribute__((aligned(4))) =\n{{\n\t{rows}\n}};\n"
 
     def assembly(self) -> str:
-        heading = [
-            ".section .rodata",
-            ".align 2",
-            f".global {self.symbol}",
-            f".hidden {self.symbol}",
-        ]
-        rows = [f"\t{_DIRECTIVES[self.unit]} {row}" for row in self._rows()]
-        return "\n".join([*(f"\t{line}" for line in heading), f"{self.symbol}:", *rows, ""])
+        name, directive = self.symbol, f"\n\t{_DIRECTIVES[self.unit]} "
+        heading = f"\t.section .rodata\n\t.align 2\n\t.global {name}\n\t.hidden {name}\n{name}:"
+        return directive.join([heading, *self._rows(decimal=False)]) + "\n"
 
-    def _decimal_rows(self) -> list[str]:
-        values = np.frombuffer(self.data, f"<u{self.unit}").tolist()
-        return [str(values[at : at + 16])[1:-1] for at in range(0, len(values), 16)]
-
-    def _rows(self) -> list[str]:
-        whole = self.data + bytes(-len(self.data) % self.unit)
-        big_endian = np.frombuffer(whole, f"<u{self.unit}").byteswap().tobytes()
-        step = 16 if self.unit < 4 else 32
-        return [
-            "0x" + big_endian[at : at + step].hex(",", self.unit).upper().replace(",", ",0x")
-            for at in range(0, len(big_endian), step)
-        ]
+    def _rows(self, decimal: bool) -> list[str]:
+        """Return the numbers, all of one width, in lines that have no comma at the end."""
+        values = np.frombuffer(self.data + bytes(-len(self.data) % self.unit), f"<u{self.unit}")
+        if not decimal:
+            digits = values.byteswap().tobytes().hex(",", self.unit).upper()
+            text = f"0x{digits.replace(',', ',0x')},"
+        elif self.unit == 1:  # Nearly all of the data, so it is worth a table.
+            text = _DECIMAL_BYTES.take(values).tobytes().decode()
+        else:
+            text = (f"%{5 * self.unit // 2}d," * len(values)) % tuple(values.tolist())
+        step = len(text) // len(values) * (32 // self.unit)
+        return [text[at : at + step][:-1] for at in range(0, len(text), step)]
 
 
 class Symbols:
@@ -94,7 +90,7 @@ def identifier(name: str) -> str:
 def variable(name: str) -> str:
     """Like `identifier`, for a name that stands with no suffix and so may be a keyword."""
     word = identifier(name)
-    return f"_{word}" if _KEYWORDS.fullmatch(word) else word
+    return f"_{word}" if word in _KEYWORDS.split("|") else word
 
 
 def pack_bits(entries: Bytes, bpp: int) -> bytes:

@@ -1,5 +1,6 @@
 """`dsengine convert` and `dsengine unpack`."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -213,8 +214,10 @@ def test_a_second_run_in_the_same_folder_changes_nothing(run):
     run("convert . --preview --out .")
     first = tree()
     assert set(first) == {"a.png", "a.preview.png", "art.dspack", "shared.pal.preview.png"}
+    os.utime("art.dspack", (0, 0))
     run("convert . --preview --out .")
     assert tree() == first
+    assert Path("art.dspack").stat().st_mtime > 0
 
 
 def test_outputs_never_replace_inputs_or_each_other(run, refuse):
