@@ -54,7 +54,7 @@ def main(arguments: Sequence[str]) -> int:
     from dsengine.convert.outputs import print_notes, with_progress
 
     notes: list[str] = []
-    paths, flags, flag_files = gather(arguments)
+    paths, flags, flag_files = gather(arguments, notes)
     options = Options(flags, notes)
     check_names(options, len(paths))
     images = [cut_area(read_still(path, notes), options) for path in with_progress(paths)]

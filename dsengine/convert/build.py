@@ -20,6 +20,7 @@ from dsengine.files import StrPath
 from dsengine.palette import Palette
 from dsengine.tiles import cut, join, tile_map
 
+MAX_SHEET_FRAMES = 1 << 16
 # The tall sprite shapes of the hardware, which are never mistaken for strips of square frames.
 _TALL_SHAPES = ((8, 16), (8, 32), (16, 32), (32, 64))
 
@@ -125,6 +126,10 @@ def _sheet(source: Source, pixels: Bytes, palette: Palette) -> Sheet:
             entry.path,
             f"is {page[0]}x{page[1]}, which does not divide into frames of {width}x{height}. "
             "Change the frame size or the picture.",
+        )
+    if pixels.size > width * height * MAX_SHEET_FRAMES:
+        raise BadFileError(
+            entry.path, f"is over the limit of {MAX_SHEET_FRAMES:,} frames. Use larger frames."
         )
     frames = cut(pixels, width, height)
     animations = dict(entry.settings.animations)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, UnidentifiedImageError
 
+from dsengine.assets import TILE
 from dsengine.errors import BadFileError, DsError
 from dsengine.palette import PALETTE_SIZE
 
@@ -141,8 +142,8 @@ def note_partial_alpha(picture: Picture, notes: list[str]) -> None:
 
 
 def check_size(path: Path, width: int, height: int) -> None:
-    """Refuse a picture that is too large to convert."""
-    if width * height > MAX_PIXELS:
+    """Refuse a picture that is too large to convert, once padded to whole tiles."""
+    if (width + -width % TILE) * (height + -height % TILE) > MAX_PIXELS:
         raise BadFileError(
             path, f"comes to {width}x{height}, over the limit of {MAX_PIXELS:,} pixels. Split it."
         )

@@ -10,7 +10,7 @@ from PIL import Image
 
 from dsengine.convert.banks import BANK_COLORS, BANK_COUNT, Codes, bank_entries, from_units, units
 from dsengine.convert.colors import CODE_COUNT, FIXED, Art, distinct
-from dsengine.convert.images import Bytes, Words, to_rgb, to_words
+from dsengine.convert.images import CLEAR, Bytes, Words, to_rgb, to_words
 from dsengine.palette import PALETTE_SIZE, Palette
 
 Floats = NDArray[np.float64]
@@ -59,7 +59,9 @@ def reduce_to_banks(
         banks.append(frozenset(colors.tolist()))
         for n, chosen in members:
             if dither and len(colors):
-                spread = arts[n]._replace(codes=_dithered(arts[n], colors))
+                # Hide the other banks' units, or their errors would spill into these.
+                own = from_units(arts[n], np.where(chosen[:, None], codes[n], CLEAR))
+                spread = arts[n]._replace(codes=_dithered(arts[n]._replace(codes=own), colors))
                 results[n][chosen] = units(spread)[chosen]
             else:
                 results[n][chosen] = lookup.take(codes[n][chosen])

@@ -48,7 +48,10 @@ def read_layers(
 
 
 def _parse(path: Path) -> TiledMap:
-    _check_cell_count(path, read_bytes(path, limit=MAX_FILE_BYTES))
+    data = read_bytes(path, limit=MAX_FILE_BYTES)
+    if not data:
+        raise BadFileError(path, "is empty. Save it again from Tiled.")
+    _check_cell_count(path, data)
     try:
         tiled = pytiled_parser.parse_map(path, encoding="utf-8-sig")
     except OSError as error:

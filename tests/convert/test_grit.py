@@ -211,6 +211,12 @@ def test_a_grit_file_as_windows_saves_it(run):
     assert not Path("a.pal.bin").exists()
 
 
+def test_an_empty_grit_file_gets_a_warning(run):
+    save_indexed("a.png", NOISE, COLORS)
+    Path("a.grit").touch()
+    assert "a.grit: has no flags" in run("grit a.png")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

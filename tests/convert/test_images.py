@@ -74,6 +74,13 @@ def test_a_huge_image_is_refused_before_it_is_decoded(side, refuse):
     assert "limit of 16,777,216 pixels" in message
 
 
+def test_what_padding_would_make_huge_is_refused(refuse):
+    write_png("thin.png", (1, 3_000_000), 8, 2, b"")
+    assert "limit of 16,777,216 pixels" in refuse("convert thin.png --out out")
+    Image.new("P", (257, 256)).save("dots.1x1.png")
+    assert "limit of 65,536 frames" in refuse("convert dots.1x1.png --out out")
+
+
 @pytest.mark.parametrize("suffix", ["bmp", "png", "pcx", "gif", "tga"])
 def test_missing_empty_cut_and_foreign_files_are_refused(suffix, refuse):
     path = Path(f"a.{suffix}")

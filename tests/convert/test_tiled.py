@@ -95,6 +95,7 @@ def test_a_map_in_a_folder_survives_a_pack(run):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
+        (TILED_MAP.format(CSV), "", "cave.tmx: is empty"),
         ("</map>", "", "is not a Tiled map"),
         ("stone.tsx", "gone.tsx", "gone.tsx, which cannot be read"),
         ("orthogonal", "isometric", "must be orthogonal"),

@@ -11,7 +11,6 @@ _SWITCHES = frozenset(
     {"-g", "-g!", "-gt", "-gb", "-gx", "-gS", "-p", "-p!", "-pS", "-m", "-m!"}
     | {"-fa", "-fh", "-fh!", "-fr", "-tc"}
 )
-# Longest first, since a flag is the start of its word.
 _TAKE_VALUES = (
     *("-gB", "-gT", "-gz", "-gu", "-ga", "-gA", "-ps", "-pe", "-pn", "-pT", "-pz", "-pu"),
     *("-mR", "-mL", "-mB", "-ma", "-mp", "-mz", "-mu", "-Mw", "-Mh", "-tw", "-th", "-ft", "-ff"),
@@ -21,7 +20,7 @@ _TAKE_VALUES = (
 Flags = dict[str, str]
 
 
-def gather(arguments: Sequence[str]) -> tuple[list[Path], Flags, list[Path]]:
+def gather(arguments: Sequence[str], notes: list[str]) -> tuple[list[Path], Flags, list[Path]]:
     """Return the images, each flag's first value, and the .grit file if one was read."""
     images, flags = split(arguments)
     if "-ff" in flags:
@@ -35,6 +34,8 @@ def gather(arguments: Sequence[str]) -> tuple[list[Path], Flags, list[Path]]:
             more_images, more_flags = split(" ".join(it.split("#")[0] for it in lines).split())
         except DsError as error:
             raise BadFileError(file, str(error)) from error
+        if not more_flags:
+            notes.append(f"{file}: has no flags in it.")
         images += more_images
         flags = more_flags | flags
     if not images:
