@@ -79,6 +79,11 @@ def naming_the_line(script: Path) -> Iterator[None]:
 
 def _play(session: Session) -> RunResult:
     with contextlib.ExitStack() as cleanup:
+        # Start-up makes many objects that last. Searching them for garbage would slow it, and
+        # would later take several frames each time, so they are frozen before play.
+        restore_collector = gc.enable if gc.isenabled() else gc.disable
+        cleanup.callback(restore_collector)
+        gc.disable()
         if session.options.headless:
             _warm_up(lambda: None)
             loop: Callable[[], None] = functools.partial(_play_headless, session)
@@ -90,9 +95,9 @@ def _play(session: Session) -> RunResult:
             loop = player.play
         session.start()
         cleanup.callback(session.save_replay)
-        # Searching numba's objects for garbage would take several frames each time.
         gc.freeze()
         cleanup.callback(gc.unfreeze)
+        restore_collector()
         began = time.perf_counter()
         loop()
         seconds = time.perf_counter() - began
@@ -107,6 +112,7 @@ def _warm_up(show_compiling: Callable[[], None]) -> None:
     def announce() -> None:
         print("Compiling the engine. This happens once, and takes a while.", file=sys.stderr)
         show_compiling()
+        gc.enable()  # Compiling does make garbage.
 
     with on_compile(announce):
         warm_up()

@@ -4,13 +4,14 @@ import io
 import itertools
 import re
 import time
+import zlib
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import GifImagePlugin, Image
 
 from dsengine.files import StrPath, write_file
 
@@ -19,6 +20,7 @@ GIF_SECONDS = 8
 # shows both halves of anything that blinks on alternate frames.
 GIF_STRIDE = 3
 _GIF_MILLISECONDS = 1000 * GIF_STRIDE // 60
+_WIDTH = 256
 
 Words = NDArray[np.uint16]
 
@@ -39,10 +41,10 @@ def capture_stems(folder: StrPath, title: str) -> Iterator[Path]:
 
 
 class RecentFrames:
-    """The last `GIF_SECONDS` of play, in 15-bit colour, which is half the memory of RGBA."""
+    """The last `GIF_SECONDS` of play, in 15-bit colour, deflated."""
 
     def __init__(self) -> None:
-        self._frames: deque[Words] = deque(maxlen=GIF_SECONDS * 60 // GIF_STRIDE)
+        self._frames: deque[bytes] = deque(maxlen=GIF_SECONDS * 60 // GIF_STRIDE)
         self._due = 0
 
     def __len__(self) -> int:
@@ -50,30 +52,38 @@ class RecentFrames:
 
     def offer(self, frame: NDArray[np.uint8], frame_count: int) -> None:
         """Keep a frame if one is due; more than once if drawing fell behind, to keep time."""
+        if not self._frames:
+            self._due = frame_count
         if frame_count >= self._due:
-            copies = (frame_count - self._due) // GIF_STRIDE + 1 if self._frames else 1
-            self._frames.extend([_packed(frame)] * copies)
-            self._due = (self._due if len(self) > 1 else frame_count) + copies * GIF_STRIDE
+            copies = (frame_count - self._due) // GIF_STRIDE + 1
+            self._frames.extend([zlib.compress(_packed(frame).data, 1)] * copies)
+            self._due += copies * GIF_STRIDE
 
-    def take(self) -> deque[Words]:
+    def take(self) -> list[bytes]:
         """Return the frames for `save_gif`, which may use them on another thread."""
-        return self._frames.copy()
+        return list(self._frames)
 
 
-def save_gif(path: StrPath, frames: deque[Words]) -> None:
-    """Write a looping GIF, letting go of each frame as it is used."""
-    pictures = (_paletted(frames.popleft()) for _ in range(len(frames)))
-    data = io.BytesIO()
-    next(pictures).save(
-        data,
-        "GIF",
-        save_all=True,
-        append_images=pictures,
-        duration=_GIF_MILLISECONDS,
-        loop=0,
-        optimize=False,
-    )
-    write_file(path, data.getvalue())
+def save_gif(path: StrPath, frames: Iterable[bytes]) -> None:
+    """Write a looping GIF. Pillow's `save` would hold every frame at once, so they go singly."""
+    parts: list[bytes] = []
+    before = None
+    for frame in frames:
+        words = np.frombuffer(zlib.decompress(frame), np.uint16).reshape(-1, _WIDTH)
+        top, bottom = (0, len(words)) if before is None else _changed_rows(before, words)
+        picture = _paletted(words[top:bottom])
+        if before is None:
+            parts += GifImagePlugin.getheader(picture.copy(), info={"loop": 0})[0]
+        parts += GifImagePlugin.getdata(
+            picture, (0, top), duration=_GIF_MILLISECONDS, include_color_table=True
+        )
+        before = words
+    write_file(path, b"".join([*parts, b";"]))
+
+
+def _changed_rows(before: Words, after: Words) -> tuple[int, int]:
+    rows = np.flatnonzero((before != after).any(axis=1)).tolist() or [0]
+    return rows[0], rows[-1] + 1
 
 
 def widened(colors: NDArray[np.integer]) -> NDArray[np.uint8]:

@@ -29,6 +29,7 @@ def gif_of(recent, path):
 
 def test_frames_of_up_to_256_colours_come_out_exactly(tmp_path):
     frames, recent = [speckled(256, seed) for seed in range(3)], RecentFrames()
+    frames += [frames[-1], np.vstack([frames[-1][:100], frames[0][100:103], frames[-1][103:]])]
     for index, frame in enumerate(frames):
         recent.offer(frame, 3 * index)
     for frame, (shown, milliseconds) in zip(
@@ -53,12 +54,12 @@ def test_the_gif_keeps_the_games_time_however_often_it_was_drawn(tmp_path, drawn
     assert sum(milliseconds for _, milliseconds in gif_of(recent, tmp_path / "a.gif")) == 1050
 
 
-def test_only_the_last_eight_seconds_are_kept():
+def test_only_the_last_eight_seconds_are_kept(tmp_path):
     recent = RecentFrames()
     for count in range(0, 600, 3):
         recent.offer(frame_of((count // 30, 0, 0)), count)
-    frames = recent.take()
-    assert (len(frames), frames[0][0, 0], frames[-1][0, 0]) == (160, 4, 19)
+    reds = [shown[-1, -1, 0] >> 3 for shown, _ in gif_of(recent, tmp_path / "a.gif")]
+    assert reds == [red for red in range(4, 20) for _ in range(10)]
 
 
 @pytest.mark.parametrize(("title", "start"), [("../My: Game!", "my-game-2"), ("???", "game-2")])
