@@ -1,4 +1,4 @@
-"""Draws a frame line by line, as the hardware does, making the HBlank writes in between."""
+"""Draws a frame from top to bottom in bands of lines, making the HBlank writes between them."""
 
 from typing import Any
 
@@ -7,19 +7,22 @@ import numpy as np
 from dsengine.jit import inline, kernel
 from dsengine.video import registers as reg
 from dsengine.video import vector as vec
-from dsengine.video.affine_layers import advance_points, load_point
-from dsengine.video.backgrounds import background_lines, configure_layers
-from dsengine.video.colors import load_palette, write_color
-from dsengine.video.mixing import mix_line
-from dsengine.video.registers import SCREEN_HEIGHT
-from dsengine.video.sprites import MOSAIC, apply_sprite_mosaic, clear_line, draw_sprites
-from dsengine.video.state import MARGIN, State
-from dsengine.video.windows import (
-    allow_everything,
-    apply_windows,
-    pass_window_edges,
-    start_windows,
+from dsengine.video.backgrounds import configure_layers, prepare_backgrounds
+from dsengine.video.colors import fill_backdrop, load_palette, look_up_colors, write_color
+from dsengine.video.effects import may_blend, write_band
+from dsengine.video.ordering import pick_layers
+from dsengine.video.registers import SCREEN_HEIGHT, SCREEN_WIDTH
+from dsengine.video.sampling import advance_points, load_point
+from dsengine.video.sprites import (
+    MOSAIC,
+    OWN_INK,
+    VISIBLE,
+    apply_sprite_mosaic,
+    clear_lines,
+    draw_sprites,
 )
+from dsengine.video.state import BAND_LINES, BEHIND, FRONT, MARGIN, State
+from dsengine.video.windows import apply_windows, pass_lines, start_windows
 
 LINE, ADDRESS, VALUE = range(3)  # The columns of `hblank`.
 
@@ -35,32 +38,49 @@ def compose(states: Any, hblank: Any, frame: Any) -> None:
     for coordinate in range(4):
         load_point(state, 0, coordinate)
 
-    row = sprites_until = 0
-    reconfigure = True
-    for y in range(SCREEN_HEIGHT):
-        if y == sprites_until:  # The hardware prepares sprites before the line's writes.
-            sprites_until = _sprites_last_until(hblank, row, y)
-            draw_sprites(state, y, sprites_until)
-        while row < len(hblank) and hblank[row, LINE] <= y:
-            reconfigure |= _write(
-                state, y, np.int64(hblank[row, ADDRESS]), np.int64(hblank[row, VALUE])
-            )
+    top = row = sprites_until = 0
+    while top < SCREEN_HEIGHT:
+        if top == sprites_until:  # The hardware prepares sprites before the line's writes.
+            sprites_until = _sprites_last_until(hblank, row, top)
+            draw_sprites(state, top, sprites_until)
+        changed = top == 0
+        while row < len(hblank) and hblank[row, LINE] <= top:
+            address, value = np.int64(hblank[row, ADDRESS]), np.int64(hblank[row, VALUE])
+            changed |= _write(state, top, address, value)
             row += 1
-        if reconfigure:
+        if changed:
             _read_display(state)
-            configure_layers(state)
-            allow_everything(state)
-            reconfigure = False
+            configure_layers(state, top == 0)
+        bottom = min(top + BAND_LINES, sprites_until)
+        if row < len(hblank):
+            bottom = min(bottom, hblank[row, LINE])
 
-        pass_window_edges(state, y)
-        if state.display & reg.USE_WINDOWS:
-            apply_windows(state, y)
-        marks = np.int64(state.marks[MARGIN + y]) if state.display & reg.SHOW_OBJ else 0
+        advance_points(state, top, bottom)
+        marks = 0
+        if state.display & reg.SHOW_OBJ:
+            for y in range(top, bottom):
+                marks |= state.marks[(MARGIN + y) & 255]
         if marks & MOSAIC:
-            apply_sprite_mosaic(state, y)
-        mix_line(state, frame, y, background_lines(state, y), marks)
-        clear_line(state, y)  # Cheapest now, while it is in the cache.
-        advance_points(state, y)
+            apply_sprite_mosaic(state, top, bottom)
+        if state.display & reg.USE_WINDOWS:
+            for y in range(top, bottom):
+                apply_windows(state, y, (y - top) * SCREEN_WIDTH)
+        else:
+            pass_lines(state, top, bottom)
+
+        any_background, any_high_bytes = prepare_backgrounds(state, top, bottom)
+        size = (bottom - top) * SCREEN_WIDTH
+        blending = False
+        if any_background or marks & VISIBLE:
+            blending = may_blend(state, marks)
+            for depth in range(FRONT, BEHIND * blending + 1, BEHIND):
+                pick_layers(state, depth, top, bottom, marks)
+                look_up_colors(state, depth, size, any_high_bytes or marks & OWN_INK != 0)
+        else:
+            fill_backdrop(state, size)
+        write_band(state, frame, top, bottom, blending)
+        clear_lines(state, top, bottom)  # Cheapest now, while they are in the cache.
+        top = bottom
 
 
 @inline

@@ -1,5 +1,6 @@
 """One screen's video hardware, as arrays to write to and a method that draws them."""
 
+import math
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dsengine.video.compositor import compose
 from dsengine.video.registers import SCREEN_HEIGHT, SCREEN_WIDTH
-from dsengine.video.state import memory, new_state
+from dsengine.video.state import aligned_bytes, memory, new_state
 
 Frame = NDArray[np.uint8]
 FRAME_SHAPE = (SCREEN_HEIGHT, SCREEN_WIDTH, 4)
@@ -88,9 +89,14 @@ class Engine:
         """
         frame = self._pixels if out is None else _checked_frame(out)
         if frame is None:
-            frame = np.empty(FRAME_SHAPE, np.uint8)
+            frame = new_frame()
         compose(self._state, self._hblank, frame)
         return frame
+
+
+def new_frame() -> Frame:
+    """Return a frame that starts on a cache line, which is the quickest kind to draw into."""
+    return aligned_bytes(math.prod(FRAME_SHAPE)).reshape(FRAME_SHAPE)
 
 
 def _checked_frame(frame: Any) -> Frame:

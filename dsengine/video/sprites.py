@@ -10,7 +10,6 @@ from dsengine.jit import inline, routine
 from dsengine.oam import OAM_SLOTS, SPRITE_SIZES
 from dsengine.video import registers as reg
 from dsengine.video import vector as vec
-from dsengine.video.backgrounds import TAG_PRIORITY
 from dsengine.video.registers import SCREEN_WIDTH, field, signed
 from dsengine.video.state import (
     INK_PLANE,
@@ -18,11 +17,12 @@ from dsengine.video.state import (
     OBJ_EXT_PAGE,
     PLANE_STRIDE,
     SPRITE_PLANE,
+    TAG_PRIORITY,
     WINDOW_PLANE,
     Sprite,
     State,
 )
-from dsengine.video.tiles import flip_x, read_tile, row_order
+from dsengine.video.tiles import ONE, block_start, mirror_rows, read_tile
 from dsengine.video.vector import Vector
 
 VISIBLE = 1
@@ -33,14 +33,13 @@ BITMAP = 16  # The low byte is the sprite's alpha.
 OWN_INK = 32  # The ink is in the ink plane: a direct colour, or one from an extended palette.
 
 SIZES = np.array((*SPRITE_SIZES, ((8, 8),) * 4))  # The fourth shape is prohibited.
-ONE = 256  # In a matrix.
+MOSAIC_RUN = 32
 
 
 @routine
 def draw_sprites(state: State, top: int, bottom: int) -> None:
     """Fill the planes for lines `top` to `bottom` - 1."""
-    for y in range(top, bottom):
-        clear_line(state, y)
+    clear_lines(state, top, bottom)
     if not state.display & reg.SHOW_OBJ:
         return
     # Queue the sprites by priority, from back to front.
@@ -68,15 +67,16 @@ def draw_sprites(state: State, top: int, bottom: int) -> None:
                 _draw_tiles(state, sprite, top, bottom)
 
 
-@inline
-def clear_line(state: State, y: int) -> None:
-    """Empty one line of the planes, if any sprite has touched it."""
-    marks = state.marks[MARGIN + y]
-    state.marks[MARGIN + y] = 0
-    if marks & VISIBLE:
-        vec.store(state.planes, SPRITE_PLANE + y * PLANE_STRIDE, vec.full(256, 0, np.uint16))
-    if marks & WINDOW:
-        vec.store(state.planes, WINDOW_PLANE + y * PLANE_STRIDE, vec.full(256, 0, np.uint16))
+@routine
+def clear_lines(state: State, top: int, bottom: int) -> None:
+    """Empty those lines of the planes that a sprite has touched."""
+    for y in range(top, bottom):
+        marks = state.marks[(MARGIN + y) & 255]
+        state.marks[(MARGIN + y) & 255] = 0
+        if marks & VISIBLE:
+            vec.store(state.planes, SPRITE_PLANE + y * PLANE_STRIDE, vec.full(256, 0, np.uint16))
+        if marks & WINDOW:
+            vec.store(state.planes, WINDOW_PLANE + y * PLANE_STRIDE, vec.full(256, 0, np.uint16))
 
 
 @inline
@@ -146,29 +146,32 @@ def _columns(sprite: Sprite) -> range:
 
 
 @inline
-def _paint(state: State, at: int, step: int, painted: Vector, pixels: Vector) -> None:
-    behind = vec.load_tile(state.planes, at, step)
-    vec.store_tile(state.planes, at, step, vec.where(painted, pixels, behind))
+def _paint(state: State, at: int, painted: Vector, pixels: Vector) -> None:
+    behind = vec.load_tile(state.planes, at, PLANE_STRIDE)
+    vec.store_tile(state.planes, at, PLANE_STRIDE, vec.where(painted, pixels, behind))
 
 
 @inline
 def _draw_tiles(state: State, sprite: Sprite, top: int, bottom: int) -> None:
     """Draw a sprite whose tiles land whole on the screen."""
     vram, wrap = state.obj_vram, state.obj_vram_mask
+    start, pitch, depth, bank = sprite.address, sprite.pitch, sprite.depth, sprite.bank
+    flip_i, flip_j = (sprite.width - 8) * sprite.flip_x, (sprite.height - 8) * sprite.flip_y
+    flip_x = vec.full(8, sprite.flip_x, np.uint64) != 0
+    flip_y = vec.full(8, sprite.flip_y, np.uint64) != 0
+    flags, columns = sprite.flags << 8, _columns(sprite)
     for j in range(0, sprite.height, 8):
         row = _start_row(state, sprite, j, top, bottom)
         if not row:
             continue
-        row, step = row_order(row, PLANE_STRIDE, sprite.flip_y)
-        v = j ^ (sprite.height - 8) * sprite.flip_y
-        for i in _columns(sprite):
-            u = i ^ (sprite.width - 8) * sprite.flip_x
-            address = sprite.address + (v >> 3) * sprite.pitch + u * sprite.depth
+        for i in columns:
+            address = start + ((j ^ flip_j) >> 3) * pitch + (i ^ flip_i) * depth
             first_half = vec.load(vram, address & wrap, 32)
             second_half = vec.load(vram, (address + 32) & wrap, 32)
-            tile = read_tile(first_half, second_half, sprite.depth & 8, sprite.bank)
-            indices = vec.astype(flip_x(tile, sprite.flip_x), np.uint16)
-            _paint(state, row + i, step, indices != 0, indices | sprite.flags << 8)
+            rows = read_tile(first_half, second_half, depth & 8, bank)
+            rows = mirror_rows(vec.where(flip_y, vec.mirror(rows), rows), flip_x)
+            indices = vec.astype(rows, np.uint16)
+            _paint(state, row + i, indices != 0, indices | flags)
 
 
 @routine
@@ -194,8 +197,7 @@ def _draw_sampled(state: State, sprite: Sprite, top: int, bottom: int, blank: bo
         down = (lanes >> 3) + j
         if mosaic_height > 1:
             y = (down + sprite.y) & 255
-            blocks = y * (0xFFFF // mosaic_height + 1) >> 16  # y // mosaic_height
-            down = down - (y - blocks * mosaic_height)
+            down = down - (y - block_start(y, mosaic_height))
             down = vec.where(down < 0, 0, down)
         down = down - sprite.box_height // 2
         row_u = across * pa + down * pb + center_u
@@ -212,11 +214,11 @@ def _draw_sampled(state: State, sprite: Sprite, top: int, bottom: int, blank: bo
                 if sprite.flags & OWN_INK:
                     page = 0 if sprite.depth == 16 else OBJ_EXT_PAGE + sprite.bank
                     at = row + i + INK_PLANE - SPRITE_PLANE
-                    _paint(state, at, PLANE_STRIDE, painted, pixels | page << 8)
+                    _paint(state, at, painted, pixels | page << 8)
                     pixels = vec.full(64, sprite.bank if sprite.depth == 16 else 1, np.uint16)
                 elif sprite.depth == 4:
                     pixels = pixels | 16 * sprite.bank
-            _paint(state, row + i, PLANE_STRIDE, painted, pixels | sprite.flags << 8)
+            _paint(state, row + i, painted, pixels | sprite.flags << 8)
 
 
 @inline
@@ -232,13 +234,22 @@ def _texels(state: State, sprite: Sprite, u: Vector, v: Vector) -> Vector:
 
 
 @routine
-def apply_sprite_mosaic(state: State, y: int) -> None:
+def apply_sprite_mosaic(state: State, top: int, bottom: int) -> None:
     """Stretch pixels of the merged layer to the right."""
     width = field(np.int64(state.live[reg.MOSAIC]), reg.MOSAIC_OBJ_WIDTH) + 1
-    planes, line = state.planes, SPRITE_PLANE + y * PLANE_STRIDE
-    for start in range(line, line + SCREEN_WIDTH, width):
-        for at in range(start + 1, start + width):
-            held, current = np.int64(planes[at - 1] >> 8), np.int64(planes[at] >> 8)
-            if held & current & MOSAIC and current & TAG_PRIORITY >= held & TAG_PRIORITY:
-                planes[at] = planes[at - 1]
-                planes[at + INK_PLANE - SPRITE_PLANE] = planes[at - 1 + INK_PLANE - SPRITE_PLANE]
+    for y in range(top, bottom):
+        for x in range(0, SCREEN_WIDTH, MOSAIC_RUN):
+            at = SPRITE_PLANE + y * PLANE_STRIDE + x
+            flags = vec.load(state.planes, at, MOSAIC_RUN) >> 8
+            if not vec.any_of(flags & MOSAIC != 0):
+                continue
+            offsets = vec.arange(MOSAIC_RUN, np.int32) + x
+            offsets = vec.astype(offsets - block_start(offsets, width), np.uint16)
+            for offset in range(1, width):  # Each block's second pixel, then each one's third...
+                held = vec.load(state.planes, at - 1, MOSAIC_RUN) >> 8
+                keeps = (offsets == offset) & (held & flags & MOSAIC != 0)
+                keeps = keeps & (flags & TAG_PRIORITY >= held & TAG_PRIORITY)
+                for place in (at, at + INK_PLANE - SPRITE_PLANE):
+                    left = vec.load(state.planes, place - 1, MOSAIC_RUN)
+                    here = vec.load(state.planes, place, MOSAIC_RUN)
+                    vec.store(state.planes, place, vec.where(keeps, left, here))

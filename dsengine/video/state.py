@@ -9,7 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dsengine.video.registers import PALETTE_SIZE, REGISTER_COUNT, SCREEN_HEIGHT, SCREEN_WIDTH
+from dsengine.video.registers import (
+    LAYER_BACKDROP,
+    PALETTE_SIZE,
+    REGISTER_COUNT,
+    SCREEN_HEIGHT,
+    SCREEN_WIDTH,
+    bits,
+)
 
 State = Any  # A record of STATE.
 Layer = Any  # A record of LAYER.
@@ -21,11 +28,25 @@ CACHE_LINE = 64
 # `colors` is in pages of 256, so the high byte of an ink names a palette.
 BG_PAGE, OBJ_PAGE, BG_EXT_PAGE, OBJ_EXT_PAGE, PAGE_COUNT = 0, 1, 2, 66, 82
 
-# `inks` has, for each background, 8 rows of low bytes and 8 of high. Then comes a row of zeros.
-INK_STRIDE = 576
-HIGH_BYTES = 8 * INK_STRIDE
-LAYER_INKS = 2 * HIGH_BYTES
-NO_INK = 4 * LAYER_INKS
+# Lines are drawn in bands, which are small enough to stay in the fastest cache.
+BAND_LINES = 8
+BAND_SIZE = BAND_LINES * SCREEN_WIDTH
+
+# `bg_memory` is VRAM, then the low bytes of inks for each background, then the high bytes.
+# A background has a picture of its map, and below that a band of inks sampled from it.
+PICTURES = 512 * KIB
+PICTURE_STRIDE = 1024 + CACHE_LINE  # A power of two would crowd each column into one cache set.
+SAMPLES = 1024 * PICTURE_STRIDE
+LAYER_BYTES = SAMPLES + BAND_LINES * PICTURE_STRIDE
+HIGH_BYTES = 4 * LAYER_BYTES
+BLANK = -1  # In place of an address in `bg_memory`: nothing to show.
+
+# `band` has the front pixels of a band, then those behind them: low bytes, high bytes and tags.
+# The inks become colours in place. A tag is a priority and the bit of a layer.
+LOW, HIGH, TAG = 0, BAND_SIZE, 2 * BAND_SIZE
+FRONT, BEHIND = 0, 3 * BAND_SIZE
+TAG_PRIORITY = bits(6, 7)
+BACKDROP_TAG = TAG_PRIORITY | LAYER_BACKDROP
 
 # `planes` has three pictures of the screen, with margins so that tiles need no clipping.
 MARGIN = 8
@@ -40,11 +61,15 @@ def _numbers(names: str) -> list[tuple[str, type]]:
     return [(name, np.int64) for name in names.split()]
 
 
-# An enabled background. See `backgrounds.configure_layers`, and `text_layers` for the strip.
+# A background's registers, decoded. `page` is the first of its extended palette, or 0.
 LAYER = np.dtype(
-    _numbers("number kind control tag width height tiles map page inks mosaic_width mosaic_height")
-    + _numbers("strip_row strip_origin strip_start strip_end strip_blank")
+    [
+        ("decoded", np.uint16, 128),  # For each row of tiles, a bit for each group in the picture.
+        *_numbers("number kind control tag width height tiles map page has_high_bytes"),
+        *_numbers("mosaic_width mosaic_height picture picture_key picture_whole inks"),
+    ]
 )
+TEXT, AFFINE, MAP_16BIT, BITMAP_8BIT, BITMAP_DIRECT = range(5)  # Its kinds.
 
 # An OAM entry, decoded. `pitch` is the bytes from one row of tiles, or of a bitmap, to the next.
 SPRITE = np.dtype(
@@ -55,33 +80,32 @@ SPRITE = np.dtype(
 # Arrays come first, in whole cache lines, so that vectors do not straddle two.
 STATE = np.dtype(
     [
-        # The engine's memory, which drawing never changes.
-        ("bg_vram", np.uint8, 512 * KIB),
+        # The engine's memory, which drawing never changes, and what must be addressed with it.
+        ("bg_memory", np.uint8, PICTURES + 2 * HIGH_BYTES),
         ("obj_vram", np.uint8, 256 * KIB),
         ("palette", np.uint16, PALETTE_SIZE),
         ("oam", np.uint16, 512),
         ("regs", np.uint16, 64),
-        # Two pages for the palette as HBlank writes have left it, then the extended palettes.
-        ("colors", np.uint16, PAGE_COUNT * 256),
-        ("color_bytes", np.uint8, 2 * PALETTE_SIZE),  # Those two pages: low bytes, then high.
+        ("colors", np.uint16, PAGE_COUNT * 256),  # Starts with `palette` as writes have left it.
+        # The workspace.
+        ("color_bytes", np.uint8, 2 * PALETTE_SIZE),  # That copy again: low bytes, then high.
         ("live", np.uint16, 64),  # `regs`, as HBlank writes have left them.
-        ("inks", np.uint8, NO_INK + SCREEN_WIDTH),
         ("planes", np.uint16, 3 * PLANE_SIZE),
         ("marks", np.uint8, 256),  # From MARGIN on: the flags of all the sprites on each line.
-        ("allowed", np.uint8, SCREEN_WIDTH),  # This line's window masks.
-        ("line_colors", np.uint16, SCREEN_WIDTH),
+        ("band", np.uint8, 6 * BAND_SIZE),
+        ("allowed", np.uint8, BAND_SIZE),  # The band's window masks.
+        ("group", np.uint64, (8, 8)),  # Eight tiles on their way to a picture.
+        ("across", np.int32, 2 * SCREEN_WIDTH),  # What each pixel adds to its line's x, then y.
         ("points", np.int32, 4 * (SCREEN_HEIGHT + 4)),  # BG2's x, y and BG3's x, y on each line.
         ("queue", np.uint8, 4 * 128),  # The sprites of each priority.
-        ("queue_length", np.int64, 4),
         ("sprites", SPRITE, 128),
-        ("layers", LAYER, 4),  # From back to front.
-        ("line_low", np.int64, 4),  # For each background with pixels on this line: where in `inks`,
-        ("line_high", np.int64, 4),
-        ("line_tag", np.uint8, 8),  # and its tag.
-        ("colors_used", np.int64, 2),  # From here on, each of the two pages is all black.
+        ("layers", LAYER, 4),
+        ("queue_length", np.int64, 4),
+        ("order", np.int64, 4),  # The enabled backgrounds, from back to front.
         ("in_window_x", np.int64, 2),
         ("in_window_y", np.int64, 2),
-        *_numbers("display layer_count extended main bg_vram_mask obj_vram_mask"),
+        ("steps", np.int32, 4),  # What `points` gain from one line to the next.
+        *_numbers("display layer_count colors_used main bg_vram_mask obj_vram_mask"),
     ]
 )
 
@@ -110,8 +134,10 @@ def memory(state: NDArray[Any], name: str) -> NDArray[Any]:
             found = state["colors"].reshape(-1, 256)[BG_EXT_PAGE:OBJ_EXT_PAGE].reshape(4, 16, 256)
         case "obj_ext_palette":
             found = state["colors"].reshape(-1, 256)[OBJ_EXT_PAGE:]
-        case "bg_vram" | "obj_vram":
-            found = state[name][0, : state[f"{name}_mask"][0] + 1]
+        case "bg_vram":
+            found = state["bg_memory"][0, : state["bg_vram_mask"][0] + 1]
+        case "obj_vram":
+            found = state[name][0, : state["obj_vram_mask"][0] + 1]
         case "regs":
             found = state[name][0, :REGISTER_COUNT]
         case _:

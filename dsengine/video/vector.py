@@ -185,22 +185,56 @@ def gather(_array: Any, indices: Any, dtype: Any) -> Any:
     return result, write
 
 
-@_primitive(VectorType, VectorType)
-def permute(table: Any, _indices: Any) -> Any:
-    """`table[indices]`. A lane whose index is too large must be dropped with `where`.
+@_primitive(_Array, _Number, _Count, VectorType)
+def permute(_array: Any, _index: Any, size: Any, indices: Any) -> Any:
+    """`array[index + indices % size]`, for a table of bytes small enough to hold in registers.
 
-    For LANES bytes this becomes a shuffle instruction, but only if LLVM cannot lift the reading
-    of the indices out of a loop: they must change each time round.
+    LLVM turns each run of single-lane moves into one shuffle instruction.
     """
 
     def write(code: _Code) -> Any:
-        builder, (values, indices), permuted = code.builder, code.values, table.ir(ir.Undefined)
-        for lane in map(_INT32, range(table.count)):
-            value = builder.extract_element(values, builder.extract_element(indices, lane))
-            permuted = builder.insert_element(permuted, value, lane)
-        return permuted
+        builder, count, lanes = code.builder, indices.count, list(map(_INT32, range(indices.count)))
+        offsets = builder.and_(code.values[3], indices.ir([count - 1] * count))
+        offsets = [builder.extract_element(offsets, lane) for lane in lanes]
 
-    return table, write
+        def pick(start: int, length: int) -> Any:
+            if length > count:
+                half = length // 2
+                bit = builder.and_(code.values[3], indices.ir([half] * count))
+                upper = builder.icmp_unsigned("!=", bit, indices.ir(None))
+                return builder.select(upper, pick(start + half, half), pick(start, half))
+            at = builder.add(code.number(1), cgutils.intp_t(start))
+            table, picked = builder.load(code.pointer(at, indices.ir), align=1), indices.ir(None)
+            for lane, offset in zip(lanes, offsets, strict=True):
+                picked = builder.insert_element(
+                    picked, builder.extract_element(table, offset), lane
+                )
+            return picked
+
+        return pick(0, size.literal_value)
+
+    return indices, write
+
+
+@_primitive(_Array)
+def transpose(array: Any) -> Any:
+    """Read an 8x8 array, and return a tuple of its columns."""
+    column = VectorType(array.dtype, 8)
+    result = types.UniTuple(column, 8)
+
+    def write(code: _Code) -> Any:
+        pointers = [code.pointer(cgutils.intp_t(8 * y), column.ir) for y in range(8)]
+        rows = [code.builder.load(pointer, align=1) for pointer in pointers]
+        for bit in (1, 2, 4):  # Each round swaps one bit of the row with that bit of the column.
+            lower = [(x ^ bit) + 8 if x & bit else x for x in range(8)]
+            upper = [x + 8 if x & bit else x ^ bit for x in range(8)]
+            rows = [
+                code.shuffle(rows[y & ~bit], rows[y | bit], upper if y & bit else lower)
+                for y in range(8)
+            ]
+        return code.context.make_tuple(code.builder, result, rows)
+
+    return result, write
 
 
 @_primitive(_Count, _Number, _Dtype)
@@ -228,10 +262,10 @@ def where(mask: Any, chosen: Any, other: Any) -> Any:
     return result, write
 
 
-@_primitive(VectorType)
-def first(vector: Any) -> Any:
-    """Lane 0, as a number."""
-    return vector.element, lambda code: code.builder.extract_element(code.values[0], _INT32(0))
+@_primitive(VectorType, _Number)
+def lane(vector: Any, _index: Any) -> Any:
+    """One lane, as a number."""
+    return vector.element, lambda code: code.builder.extract_element(*code.values)
 
 
 @_primitive(VectorType)
@@ -276,6 +310,19 @@ def concatenate(first: Any, _second: Any) -> Any:
     """The lanes of one, then of the other."""
     order = range(2 * first.count)
     return VectorType(first.element, len(order)), lambda code: code.shuffle(*code.values, order)
+
+
+@_primitive(VectorType)
+def split_bytes(words: Any) -> Any:
+    """The low bytes and the high bytes of 16-bit lanes."""
+    result = types.UniTuple(VectorType(types.uint8, words.count), 2)
+
+    def write(code: _Code) -> Any:
+        both = code.builder.bitcast(code.values[0], VectorType(types.uint8, 2 * words.count).ir)
+        halves = [code.shuffle(both, both, range(odd, 2 * words.count, 2)) for odd in (0, 1)]
+        return code.context.make_tuple(code.builder, result, halves)
+
+    return result, write
 
 
 @_primitive(VectorType)

@@ -9,8 +9,7 @@ from dsengine.video.registers import SCREEN_WIDTH, field
 from dsengine.video.state import PLANE_STRIDE, WINDOW_PLANE, State
 from dsengine.video.vector import LANES
 
-LAST_BLANK_LINE = 262 & 255  # The hardware compares only the low 8 bits of the line.
-EVERYTHING = 0x3F
+LINES = 263  # With the blank ones.
 
 
 @inline
@@ -25,36 +24,30 @@ def start_windows(state: State) -> None:
     for window in range(2):
         x1, x2 = _edges(state, reg.WINH + window)
         state.in_window_x[window] = x1 > x2
-        # Whichever edge was passed last decides, counting back from the last blank line.
-        y1, y2 = _edges(state, reg.WINV + window)
-        state.in_window_y[window] = (LAST_BLANK_LINE - y1) & 255 < (LAST_BLANK_LINE - y2) & 255
+    pass_lines(state, LINES - 256, LINES)
 
 
 @inline
-def pass_window_edges(state: State, y: int) -> None:
-    """Update the vertical flags, which happens whether or not the windows are enabled."""
+def pass_lines(state: State, top: int, bottom: int) -> None:
+    """Update the vertical flags. The last edge passed decides, and only 8 bits are compared."""
     for window in range(2):
         y1, y2 = _edges(state, reg.WINV + window)
-        if y in (y1, y2):
-            state.in_window_y[window] = y != y2
-
-
-@inline
-def allow_everything(state: State) -> None:
-    """Fill `allowed` for lines that have no windows."""
-    vec.store(state.allowed, 0, vec.full(SCREEN_WIDTH, EVERYTHING, np.uint8))
+        since_start, since_end = (bottom - 1 - y1) & 255, (bottom - 1 - y2) & 255
+        if min(since_start, since_end) < bottom - top:
+            state.in_window_y[window] = since_start < since_end
 
 
 @routine
-def apply_windows(state: State, y: int) -> None:
-    """Fill `allowed` for a line, painting the windows from the weakest to the strongest."""
+def apply_windows(state: State, y: int, at: int) -> None:
+    """Put a line's masks in `allowed`, painting the windows from the weakest to the strongest."""
+    pass_lines(state, y, y + 1)
     inside, outside = np.int64(state.live[reg.WININ]), np.int64(state.live[reg.WINOUT])
     for x in range(0, SCREEN_WIDTH, LANES):
         allowed = vec.full(LANES, field(outside, reg.OUTSIDE_WINDOWS), np.uint8)
         if state.display & reg.USE_OBJ_WINDOW:
             held = vec.load(state.planes, WINDOW_PLANE + y * PLANE_STRIDE + x, LANES) != 0
             allowed = vec.where(held, field(outside, reg.INSIDE_OBJ_WINDOW), allowed)
-        vec.store(state.allowed, x, allowed)
+        vec.store(state.allowed, at + x, allowed)
     for window in range(1, -1, -1):
         if not state.display & reg.USE_WINDOW0 << window:
             continue
@@ -69,6 +62,6 @@ def apply_windows(state: State, y: int) -> None:
                 held = columns < carried
                 if x1 != x2:
                     held = held | (columns >= x1) & (columns <= end)
-                allowed = vec.load(state.allowed, x, LANES)
-                vec.store(state.allowed, x, vec.where(held, mask, allowed))
+                allowed = vec.load(state.allowed, at + x, LANES)
+                vec.store(state.allowed, at + x, vec.where(held, mask, allowed))
         state.in_window_x[window] = x1 > x2

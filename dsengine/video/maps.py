@@ -1,0 +1,113 @@
+"""Tile maps, decoded into pictures a *group* of eight tiles at a time, as a frame needs them.
+
+A text layer's picture repeats the map to the right and below, so a band of it is read in place.
+"""
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from dsengine.jit import inline, routine
+from dsengine.video import registers as reg
+from dsengine.video import vector as vec
+from dsengine.video.registers import SCREEN_WIDTH, field
+from dsengine.video.state import AFFINE, BLANK, HIGH_BYTES, PICTURE_STRIDE, TEXT, Layer, State
+from dsengine.video.tiles import mirror_rows, read_tile
+from dsengine.video.vector import Vector
+
+GROUP_WIDTH = 64
+BANK_SHIFT = 12  # Of MAP_BANK.
+EACH_BYTE = 0x0101010101010101
+
+
+@inline
+def text_scroll(state: State, layer: Layer) -> tuple[int, int]:
+    """Return the point of a text layer that is at the top left of the screen."""
+    offset = reg.SCROLL_STRIDE * (layer.number & 3)
+    u, v = state.live[reg.BGHOFS + offset], state.live[reg.BGVOFS + offset]
+    return u & layer.width - 1, v & layer.height - 1
+
+
+@inline
+def text_band(state: State, layer: Layer, top: int, bottom: int) -> int:
+    """Return where a band of a text layer starts in `bg_memory`, or BLANK."""
+    u, v = text_scroll(state, layer)
+    first_row, last_row = (v + top) >> 3, (v + bottom - 1) >> 3  # A band touches no others.
+    if _is_blank(state, layer, first_row) and _is_blank(state, layer, last_row):
+        return BLANK
+    groups = (2 << (u + SCREEN_WIDTH - 1) // GROUP_WIDTH) - (1 << u // GROUP_WIDTH)
+    for row in range(first_row, last_row + 1):
+        if groups & ~np.int64(layer.decoded[row & 127]):
+            _decode(state, layer, row, groups)
+    return int(layer.picture + (v + top) * PICTURE_STRIDE + u)
+
+
+@inline
+def decode_whole_map(state: State, layer: Layer) -> None:
+    """Complete a picture, so that it can be sampled like a bitmap."""
+    if not layer.picture_whole:
+        layer.picture_whole = True
+        for row in range(layer.height >> 3):
+            _decode(state, layer, row, (1 << layer.width // GROUP_WIDTH) - 1)
+
+
+@inline
+def _entry_address(state: State, layer: Layer, column: int, row: int) -> int:
+    column, row = column & (layer.width >> 3) - 1, row & (layer.height >> 3) - 1
+    if layer.kind == TEXT:
+        page = (column >> 5) + (row >> 5) * (layer.width >> 8)
+        offset = page * reg.MAP_BLOCK_BYTES + (row & 31) * 64 + (column & 31) * 2
+    else:
+        offset = (row * (layer.width >> 3) + column) * (1 if layer.kind == AFFINE else 2)
+    return int((layer.map + offset) & state.bg_vram_mask)
+
+
+@inline
+def _tile(state: State, tiles: int, is_8bit: int, entry: int) -> Vector:
+    address = (tiles + field(entry, reg.MAP_TILE) * (64 if is_8bit else 32)) & state.bg_vram_mask
+    first_half = vec.load(state.bg_memory, address, 32)
+    second_half = vec.load(state.bg_memory, address + 32, 32)
+    return read_tile(first_half, second_half, is_8bit, field(entry, reg.MAP_BANK))
+
+
+@inline
+def _is_blank(state: State, layer: Layer, row: int) -> bool:
+    """Whether a row repeats one empty tile, as most do on a layer of lettering."""
+    left = vec.load(state.bg_memory, _entry_address(state, layer, 0, row), 64)
+    right = vec.load(state.bg_memory, _entry_address(state, layer, 32, row), 64)
+    entries = vec.reinterpret(vec.concatenate(left, right), np.uint16)
+    entry = np.int64(vec.lane(entries, 0))
+    if vec.any_of(entries != entry):
+        return False
+    return not vec.any_of(_tile(state, layer.tiles, layer.control & reg.BG_8BIT, entry) != 0)
+
+
+@routine
+def _decode(state: State, layer: Layer, row: int, groups: int) -> None:
+    """Put some groups of one row of tiles in the picture. `groups` has a bit for each."""
+    missing = groups & ~np.int64(layer.decoded[row & 127])
+    layer.decoded[row & 127] |= groups
+    memory, tiles, page = state.bg_memory, layer.tiles, layer.page
+    is_8bit = layer.control & reg.BG_8BIT if layer.kind == TEXT else 1
+    while missing:
+        group = trailing_zeros(missing)
+        missing &= missing - 1
+        address = _entry_address(state, layer, 8 * group, row)
+        if layer.kind == AFFINE:
+            entries = vec.astype(vec.load(memory, address, 8), np.uint16)
+        else:
+            entries = vec.reinterpret(vec.load(memory, address, 16), np.uint16)
+        for place in range(8):
+            tile = _tile(state, tiles, is_8bit, np.int64(vec.lane(entries, place)))
+            vec.store(state.group, 8 * place, tile)
+        lines = vec.transpose(state.group)
+        flip_x, flip_y = entries & reg.MAP_FLIP_X != 0, entries & reg.MAP_FLIP_Y != 0
+        start = layer.picture + 8 * row * PICTURE_STRIDE + group * GROUP_WIDTH
+        for line in range(8):
+            indices = mirror_rows(vec.where(flip_y, lines[7 - line], lines[line]), flip_x)
+            vec.store(memory, start + line * PICTURE_STRIDE, indices)
+        if page:
+            pages = vec.astype((entries >> BANK_SHIFT) + page, np.uint64) * EACH_BYTE
+            for at in range(start, start + 8 * PICTURE_STRIDE, PICTURE_STRIDE):
+                opaque = vec.load(memory, at, GROUP_WIDTH) != 0
+                high = vec.where(opaque, vec.reinterpret(pages, np.uint8), 0)
+                vec.store(memory, at + HIGH_BYTES, high)

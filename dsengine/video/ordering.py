@@ -1,0 +1,71 @@
+"""Which layer is in front at each pixel, and which is just behind it."""
+
+import numpy as np
+
+from dsengine.jit import routine
+from dsengine.video import registers as reg
+from dsengine.video import vector as vec
+from dsengine.video.registers import SCREEN_WIDTH
+from dsengine.video.sprites import OWN_INK, VISIBLE
+from dsengine.video.state import (
+    BACKDROP_TAG,
+    BEHIND,
+    BLANK,
+    FRONT,
+    HIGH,
+    HIGH_BYTES,
+    INK_PLANE,
+    LOW,
+    OBJ_PAGE,
+    PICTURE_STRIDE,
+    PLANE_STRIDE,
+    SPRITE_PLANE,
+    TAG,
+    TAG_PRIORITY,
+    State,
+)
+from dsengine.video.vector import LANES
+
+RUN = 2 * LANES  # Two vectors at a time share the cost of going through the layers.
+
+
+@routine
+def pick_layers(state: State, depth: int, top: int, bottom: int, marks: int) -> None:
+    """Put inks and tags in `band`, for the FRONT or BEHIND. `marks` has the sprites' flags."""
+    memory, count = state.bg_memory, state.layer_count
+    has_windows = state.display & reg.USE_WINDOWS != 0
+    for at in range(0, (bottom - top) * SCREEN_WIDTH, RUN):
+        line, x = at >> 8, at & 255
+        allowed = vec.load(state.allowed, at, RUN) if has_windows else vec.full(RUN, 255, np.uint8)
+        if depth == BEHIND:
+            allowed = allowed & (vec.load(state.band, FRONT + TAG + at, RUN) ^ 255)
+
+        low = high = vec.full(RUN, 0, np.uint8)
+        tag = vec.full(RUN, BACKDROP_TAG, np.uint8)
+        for place in range(count):
+            layer = state.layers[state.order[place & 3] & 3]
+            if layer.inks == BLANK:
+                continue
+            address = layer.inks + line * PICTURE_STRIDE + x
+            new_low, new_high = vec.load(memory, address, RUN), vec.full(RUN, 0, np.uint8)
+            if layer.has_high_bytes:
+                new_high = vec.load(memory, address + HIGH_BYTES, RUN)
+            shows = (new_low | new_high != 0) & (allowed & (layer.tag & ~TAG_PRIORITY) != 0)
+            low, high = vec.where(shows, new_low, low), vec.where(shows, new_high, high)
+            tag = vec.where(shows, layer.tag, tag)
+
+        if marks & VISIBLE:
+            address = (top + line) * PLANE_STRIDE + x
+            indices, flags = vec.split_bytes(vec.load(state.planes, SPRITE_PLANE + address, RUN))
+            priority = flags & TAG_PRIORITY
+            shows = (indices != 0) & (priority <= tag) & (allowed & reg.LAYER_OBJ != 0)
+            low, high = vec.where(shows, indices, low), vec.where(shows, OBJ_PAGE, high)
+            tag = vec.where(shows, priority | reg.LAYER_OBJ, tag)
+            if marks & OWN_INK:
+                own = vec.split_bytes(vec.load(state.planes, INK_PLANE + address, RUN))
+                shows = shows & (flags & OWN_INK != 0)
+                low, high = vec.where(shows, own[0], low), vec.where(shows, own[1], high)
+
+        vec.store(state.band, depth + LOW + at, low)
+        vec.store(state.band, depth + HIGH + at, high)
+        vec.store(state.band, depth + TAG + at, tag)
