@@ -1,6 +1,7 @@
 """Runs the Python in the README and the docs, and follows their links."""
 
 import re
+import runpy
 import shutil
 from pathlib import Path
 
@@ -29,3 +30,10 @@ def test_the_code_runs_and_its_tests_pass(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#\s]+)[^)]*\)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_reference_is_up_to_date():
+    maker = runpy.run_path(str(ROOT / "docs/make_reference.py"))
+    assert maker["PAGE"].read_text("utf-8") == maker["reference"](), (
+        "Run `python docs/make_reference.py`."
+    )
