@@ -182,6 +182,7 @@ def window_rows(folder: Path, environment: dict[str, str], quick: bool) -> Itera
 
     with started_game(folder, environment, *IN_PLAY) as game:
         xdotool("search", "--name", "F1: keys", "windowfocus", "--sync")
+        xdotool("key", "Return", "sleep", "0.5")
         playing = watch(2 if quick else 60)
         memory = megabytes("VmRSS")
         xdotool("key", "F9")

@@ -33,7 +33,6 @@ ALARM = (255, 104, 104)
 _MARGIN = 4
 _COLUMNS = 41  # Letters on a line.
 _WATCH_LINES = 7
-_TILE_ROWS, _TILE_COLUMNS = 21, 32
 
 
 class Inspector:
@@ -140,13 +139,15 @@ def _draw_slots(panel: Pixels, screen: Screen) -> None:
 
 
 def _draw_tiles(panel: Pixels, tiles: memory.Entries, palette: Palette) -> None:
-    room = _TILE_ROWS * _TILE_COLUMNS
-    pictures = np.full((room, 8, 8), word(PAPER))
-    pictures[: len(tiles)] = _colored(tiles[:room], palette)
-    cells = words_of(panel)[HEIGHT - 8 * _TILE_ROWS :].reshape(_TILE_ROWS, 8, _TILE_COLUMNS, 8)
-    cells[:] = pictures.reshape(_TILE_ROWS, _TILE_COLUMNS, 8, 8).swapaxes(1, 2)
-    shown = f"{len(tiles)} in use" if len(tiles) <= room else f"the first {room} of {len(tiles)}"
-    write(panel, _MARGIN, 14, shown, FAINT)
+    area = words_of(panel)[24:]
+    size = next(size for size in (8, 4, 2) if len(tiles) * size**2 <= area.size)
+    rows, columns = len(area) // size, WIDTH // size
+    pictures = np.full((rows * columns, size, size), word(PAPER))
+    pictures[: len(tiles)] = _colored(tiles[:, :: 8 // size, :: 8 // size], palette)
+    cells = area.reshape(rows, size, columns, size)
+    cells[:] = pictures.reshape(rows, columns, size, size).swapaxes(1, 2)
+    shrunk = "" if size == 8 else f", at 1/{8 // size} size"
+    write(panel, _MARGIN, 14, f"{len(tiles)} in use{shrunk}", FAINT)
 
 
 def _colored(entries: memory.Entries, palette: Palette) -> NDArray[np.uint32]:

@@ -34,6 +34,7 @@ TOOL_KEYS = (
 )
 MESSAGE_SECONDS = 2.5
 _COLUMNS = 40
+_HELP_LINES = 17
 
 
 class Toolbox:
@@ -146,10 +147,11 @@ class Toolbox:
     def _game_help(self) -> list[str]:
         controls = self._console.controls
         lines = []
-        for action in dict.fromkeys([*controls.actions, *DS_BINDINGS]):
+        everything = dict.fromkeys([*controls.actions, *DS_BINDINGS])
+        for action in everything if len(everything) <= _HELP_LINES else controls.actions:
             keys = ", ".join(map(source_label, filter(is_key, controls.sources(action))))
             name = action if action in controls.actions else f"{action.capitalize()} button"
-            lines.append(f"{name:14} {keys or '-'}")
+            lines.append(f"{name.replace('_', ' '):14} {keys or '-'}")
         return lines
 
 

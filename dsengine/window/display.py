@@ -32,9 +32,7 @@ class Display(pyglet.window.Window):  # type: ignore[misc]
         self.set_minimum_size(*self.layout.size(1))
         self._wanted_scale = self.placement.scale
         self._fitted_scale = self._wanted_scale
-        self._texture = pyglet.image.Texture.create(WIDTH, 4 * HEIGHT)
-        self._source = pyglet.image.Framebuffer()
-        self._source.attach_texture(self._texture)
+        self._texture, self._source = _texture_and_framebuffer(WIDTH, 4 * HEIGHT)
         gl.glClearColor(*SURROUND)
 
     @property
@@ -54,7 +52,7 @@ class Display(pyglet.window.Window):  # type: ignore[misc]
     def show(self, pictures: Sequence[NDArray[np.uint8]]) -> None:
         """Show the screens and any panels, each pair as one contiguous uint8[384, 256, 4]."""
         self.switch_to()
-        gl.glBindTexture(gl.GL_TEXTURE_2D, self._texture.id)
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self._texture)
         for index, picture in enumerate(pictures):
             area = (0, index * 2 * HEIGHT, WIDTH, 2 * HEIGHT)
             gl.glTexSubImage2D(
@@ -62,7 +60,7 @@ class Display(pyglet.window.Window):  # type: ignore[misc]
             )
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._source.id)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._source)
         scale, corners = self.placement
         _, height = self.get_framebuffer_size()
         for index, (x, y) in enumerate(corners):
@@ -106,3 +104,19 @@ class Display(pyglet.window.Window):  # type: ignore[misc]
         # X11 only. Shift changes a key's symbol, so a key could go down as "1" and come up as "!".
         event.xkey.state &= ~_X11_SHIFT
         return super()._event_text_symbol(event)
+
+
+def _texture_and_framebuffer(width: int, height: int) -> tuple[int, int]:
+    """`pyglet.image` would make these too, but it loads the desktop's image libraries."""
+    texture, framebuffer = gl.GLuint(), gl.GLuint()
+    gl.glGenTextures(1, texture)
+    gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
+    gl.glTexImage2D(
+        gl.GL_TEXTURE_2D, 0, gl.GL_RGBA8, width, height, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None
+    )
+    gl.glGenFramebuffers(1, framebuffer)
+    gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, framebuffer)
+    gl.glFramebufferTexture2D(
+        gl.GL_READ_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_TEXTURE_2D, texture, 0
+    )
+    return texture.value, framebuffer.value

@@ -98,6 +98,17 @@ def test_the_inspector_has_four_pages_and_then_closes(tools, golden):
     assert len(tools.pictures()) == 1
 
 
+def test_more_tiles_than_fit_are_shrunk_and_not_left_out(console, tools):
+    palette = ds.Palette()
+    palette.reserve(["red", "lime"])
+    noise = np.random.default_rng(1).integers(1, 3, (1, 192, 256), np.uint8)  # 768 tiles.
+    console.bottom.background(ds.Sheet("noise", noise, palette))
+    console.render()
+    tools.inspector.page = "map tiles"
+    pure = tools.inspector.draw()[192 + 24 :, :, 2] == 0
+    assert pure.sum() == 768 * 4 * 4
+
+
 def test_watches_are_live_and_one_that_fails_shows_its_error(console, tools):
     console.scene.small.x = 12.5
     assert tools.inspector.watch_lines() == ["pi 3.14159", "x 12.5"]
