@@ -108,16 +108,19 @@ def _decode(state: State, layer: Layer, kind: int) -> None:
 
 
 @inline
-def prepare_backgrounds(state: State, top: int, bottom: int) -> tuple[bool, bool]:
-    """Point each layer's `inks` at a band. Return whether any shows, and any has high bytes."""
-    any_shows = any_high_bytes = False
+def prepare_backgrounds(state: State, top: int, bottom: int) -> bool:
+    """Fill `shown` for a band. Return whether any of its inks have high bytes."""
+    count, any_high_bytes = 0, False
     for place in range(state.layer_count):
         layer = state.layers[state.order[place & 3] & 3]
         if layer.kind == TEXT and layer.mosaic_width * layer.mosaic_height == 1:
-            layer.inks = text_band(state, layer, top, bottom)
+            inks = text_band(state, layer, top, bottom)
         else:
-            layer.inks = sample_band(state, layer, top, bottom)
-        if layer.inks != BLANK:
-            any_shows = True
+            inks = sample_band(state, layer, top, bottom)
+        if inks != BLANK:
+            shown = state.shown[count & 3]
+            shown.inks, shown.tag, shown.has_high_bytes = inks, layer.tag, layer.has_high_bytes
             any_high_bytes |= layer.has_high_bytes != 0
-    return any_shows, any_high_bytes
+            count += 1
+    state.shown_count = count
+    return any_high_bytes

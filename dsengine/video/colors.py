@@ -11,7 +11,8 @@ from dsengine.video.vector import LANES, Mask, Vector
 # How much of each palette is worth holding in registers, where one instruction looks up a whole
 # vector of pixels. For any more, it is quicker to read memory pixel by pixel.
 HELD = 256 if LANES == 64 else 2 * LANES
-RUN = 16
+RUN = 32
+DIRECT = OPAQUE >> 8  # In the high byte of an ink.
 
 
 @inline
@@ -60,17 +61,20 @@ def look_up_colors(state: State, depth: int, size: int, extended: bool) -> None:
             vec.store(band, LOW + at, low)
             vec.store(band, HIGH + at, high)
         return
-    for at in range(depth, depth + size, RUN):
-        low, high = vec.load(band, LOW + at, RUN), vec.load(band, HIGH + at, RUN)
-        inks = vec.reinterpret(vec.interleave(low, high), np.uint16)
-        colors = vec.full(RUN, state.colors[0], np.uint16)
-        if vec.any_of(inks != 0):
-            direct = inks >= OPAQUE
-            colors = vec.gather(state.colors, vec.where(direct, 0, inks), np.uint16)
-            colors = vec.where(direct, inks, colors)
-        low, high = vec.split_bytes(colors)
-        vec.store(band, LOW + at, low)
-        vec.store(band, HIGH + at, high)
+    for at in range(depth, depth + size, LANES):
+        low, high = vec.load(band, LOW + at, LANES), vec.load(band, HIGH + at, LANES)
+        vec.store(state.words, at - depth, vec.interleave(low, vec.where(high >= DIRECT, 0, high)))
+    for at in range(0, size, RUN):
+        if vec.any_of(vec.load(state.words, at, RUN) != 0):
+            for lane in range(RUN):
+                state.words[np.uint64(at + lane)] = state.colors[state.words[np.uint64(at + lane)]]
+        else:
+            vec.store(state.words, at, vec.full(RUN, state.colors[0], np.uint16))
+    for at in range(depth, depth + size, LANES):
+        low, high = vec.load(band, LOW + at, LANES), vec.load(band, HIGH + at, LANES)
+        found_low, found_high = vec.split_bytes(vec.load(state.words, at - depth, LANES))
+        vec.store(band, LOW + at, vec.where(high >= DIRECT, low, found_low))
+        vec.store(band, HIGH + at, vec.where(high >= DIRECT, high, found_high))
 
 
 @inline

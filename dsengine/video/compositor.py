@@ -9,7 +9,7 @@ from dsengine.video import registers as reg
 from dsengine.video import vector as vec
 from dsengine.video.backgrounds import configure_layers, prepare_backgrounds
 from dsengine.video.colors import fill_backdrop, load_palette, look_up_colors, write_color
-from dsengine.video.effects import may_blend, write_band
+from dsengine.video.effects import may_blend, may_fade, write_band
 from dsengine.video.ordering import pick_layers
 from dsengine.video.registers import SCREEN_HEIGHT, SCREEN_WIDTH
 from dsengine.video.sampling import advance_points, load_point
@@ -68,14 +68,15 @@ def compose(states: Any, hblank: Any, frame: Any) -> None:
         else:
             pass_lines(state, top, bottom)
 
-        any_background, any_high_bytes = prepare_backgrounds(state, top, bottom)
+        extended = prepare_backgrounds(state, top, bottom) or marks & OWN_INK != 0
         size = (bottom - top) * SCREEN_WIDTH
         blending = False
-        if any_background or marks & VISIBLE:
+        if state.shown_count or marks & VISIBLE:
             blending = may_blend(state, marks)
+            plain = not (extended or blending or may_fade(state) or state.display & reg.USE_WINDOWS)
             for depth in range(FRONT, BEHIND * blending + 1, BEHIND):
-                pick_layers(state, depth, top, bottom, marks)
-                look_up_colors(state, depth, size, any_high_bytes or marks & OWN_INK != 0)
+                pick_layers(state, depth, top, bottom, marks, plain)
+                look_up_colors(state, depth, size, extended)
         else:
             fill_backdrop(state, size)
         write_band(state, frame, top, bottom, blending)

@@ -37,14 +37,18 @@ def may_blend(state: State, marks: int) -> bool:
     return (asked or marks & (TRANSLUCENT | BITMAP) != 0) and control & reg.SECOND_TARGETS != 0
 
 
+@inline
+def may_fade(state: State) -> bool:
+    """Whether the colour effect brightens or darkens."""
+    return field(np.int64(state.live[reg.BLDCNT]), reg.EFFECT) >= reg.EFFECT_BRIGHTEN
+
+
 @routine
 def write_band(state: State, frame: Any, top: int, bottom: int, blending: bool) -> None:
     """Finish the colours in `band`, and write them to the frame."""
     is_on = state.display & reg.DISPLAY_MODE != 0
     is_white = not is_on or state.display & reg.FORCED_BLANK != 0
-    has_effects = (
-        blending or field(np.int64(state.live[reg.BLDCNT]), reg.EFFECT) >= reg.EFFECT_BRIGHTEN
-    )
+    has_effects = blending or may_fade(state)
     brightness = np.int64(state.live[reg.MASTER_BRIGHT])
     mode = field(brightness, reg.BRIGHT_MODE)
     factor = 0

@@ -9,9 +9,9 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from dsengine.jit import inline, routine
 from dsengine.video import registers as reg
 from dsengine.video import vector as vec
-from dsengine.video.registers import SCREEN_WIDTH, field
+from dsengine.video.registers import SCREEN_WIDTH
 from dsengine.video.state import AFFINE, BLANK, HIGH_BYTES, PICTURE_STRIDE, TEXT, Layer, State
-from dsengine.video.tiles import mirror_rows, read_tile
+from dsengine.video.tiles import add_bank, mirror_rows, unpack_tile
 from dsengine.video.vector import Vector
 
 GROUP_WIDTH = 64
@@ -62,11 +62,10 @@ def _entry_address(state: State, layer: Layer, column: int, row: int) -> int:
 
 
 @inline
-def _tile(state: State, tiles: int, is_8bit: int, entry: int) -> Vector:
-    address = (tiles + field(entry, reg.MAP_TILE) * (64 if is_8bit else 32)) & state.bg_vram_mask
-    first_half = vec.load(state.bg_memory, address, 32)
-    second_half = vec.load(state.bg_memory, address + 32, 32)
-    return read_tile(first_half, second_half, is_8bit, field(entry, reg.MAP_BANK))
+def _tile(state: State, tiles: int, wrap: int, is_8bit: bool, entry: int) -> Vector:
+    if is_8bit:
+        return vec.load(state.bg_memory, (tiles + 64 * (entry & reg.MAP_TILE)) & wrap, 64)
+    return unpack_tile(vec.load(state.bg_memory, (tiles + 32 * (entry & reg.MAP_TILE)) & wrap, 32))
 
 
 @inline
@@ -78,7 +77,8 @@ def _is_blank(state: State, layer: Layer, row: int) -> bool:
     entry = np.int64(vec.lane(entries, 0))
     if vec.any_of(entries != entry):
         return False
-    return not vec.any_of(_tile(state, layer.tiles, layer.control & reg.BG_8BIT, entry) != 0)
+    is_8bit = layer.control & reg.BG_8BIT != 0
+    return not vec.any_of(_tile(state, layer.tiles, state.bg_vram_mask, is_8bit, entry) != 0)
 
 
 @routine
@@ -86,28 +86,35 @@ def _decode(state: State, layer: Layer, row: int, groups: int) -> None:
     """Put some groups of one row of tiles in the picture. `groups` has a bit for each."""
     missing = groups & ~np.int64(layer.decoded[row & 127])
     layer.decoded[row & 127] |= groups
-    memory, tiles, page = state.bg_memory, layer.tiles, layer.page
-    is_8bit = layer.control & reg.BG_8BIT if layer.kind == TEXT else 1
-    while missing:
-        group = trailing_zeros(missing)
-        missing &= missing - 1
+    if layer.kind != TEXT or layer.control & reg.BG_8BIT:
+        _decode_groups(state, layer, row, missing, True)  # A constant makes a loop for each depth.
+    else:
+        _decode_groups(state, layer, row, missing, False)
+
+
+@inline
+def _decode_groups(state: State, layer: Layer, row: int, groups: int, is_8bit: bool) -> None:
+    memory, wrap, tiles, page = state.bg_memory, state.bg_vram_mask, layer.tiles, layer.page
+    while groups:
+        group = trailing_zeros(groups)
+        groups &= groups - 1
         address = _entry_address(state, layer, 8 * group, row)
         if layer.kind == AFFINE:
             entries = vec.astype(vec.load(memory, address, 8), np.uint16)
         else:
             entries = vec.reinterpret(vec.load(memory, address, 16), np.uint16)
         for place in range(8):
-            tile = _tile(state, tiles, is_8bit, np.int64(vec.lane(entries, place)))
-            vec.store(state.group, 8 * place, tile)
+            entry = np.int64(vec.lane(entries, place))
+            vec.store(state.group, 8 * place, _tile(state, tiles, wrap, is_8bit, entry))
         lines = vec.transpose(state.group)
         flip_x, flip_y = entries & reg.MAP_FLIP_X != 0, entries & reg.MAP_FLIP_Y != 0
+        banks = vec.reinterpret(vec.astype(entries >> BANK_SHIFT, np.uint64) * EACH_BYTE, np.uint8)
         start = layer.picture + 8 * row * PICTURE_STRIDE + group * GROUP_WIDTH
         for line in range(8):
             indices = mirror_rows(vec.where(flip_y, lines[7 - line], lines[line]), flip_x)
+            indices = indices if is_8bit else add_bank(indices, banks << 4)
             vec.store(memory, start + line * PICTURE_STRIDE, indices)
-        if page:
-            pages = vec.astype((entries >> BANK_SHIFT) + page, np.uint64) * EACH_BYTE
+        if is_8bit and page:
             for at in range(start, start + 8 * PICTURE_STRIDE, PICTURE_STRIDE):
                 opaque = vec.load(memory, at, GROUP_WIDTH) != 0
-                high = vec.where(opaque, vec.reinterpret(pages, np.uint8), 0)
-                vec.store(memory, at + HIGH_BYTES, high)
+                vec.store(memory, at + HIGH_BYTES, vec.where(opaque, banks + page, 0))

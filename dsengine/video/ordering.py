@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dsengine.jit import routine
+from dsengine.jit import inline, routine
 from dsengine.video import registers as reg
 from dsengine.video import vector as vec
 from dsengine.video.registers import SCREEN_WIDTH
@@ -10,7 +10,6 @@ from dsengine.video.sprites import OWN_INK, VISIBLE
 from dsengine.video.state import (
     BACKDROP_TAG,
     BEHIND,
-    BLANK,
     FRONT,
     HIGH,
     HIGH_BYTES,
@@ -26,14 +25,27 @@ from dsengine.video.state import (
 )
 from dsengine.video.vector import LANES
 
-RUN = 2 * LANES  # Two vectors at a time share the cost of going through the layers.
+RUN = (
+    4 * LANES if LANES == 64 else 2 * LANES
+)  # Several vectors share the cost of going through the layers.
 
 
 @routine
-def pick_layers(state: State, depth: int, top: int, bottom: int, marks: int) -> None:
-    """Put inks and tags in `band`, for the FRONT or BEHIND. `marks` has the sprites' flags."""
-    memory, count = state.bg_memory, state.layer_count
-    has_windows = state.display & reg.USE_WINDOWS != 0
+def pick_layers(state: State, depth: int, top: int, bottom: int, marks: int, plain: bool) -> None:
+    """Put inks and tags in `band`, for the FRONT or BEHIND. `marks` has the sprites' flags.
+
+    A `plain` band has no windows, no colour effects, and only the ordinary palettes.
+    """
+    if plain:  # Passing a constant gives most frames a loop with all of that left out.
+        _pick(state, FRONT, top, bottom, marks, True)
+    else:
+        _pick(state, depth, top, bottom, marks, False)
+
+
+@inline
+def _pick(state: State, depth: int, top: int, bottom: int, marks: int, plain: bool) -> None:
+    memory, count = state.bg_memory, state.shown_count
+    has_windows = not plain and state.display & reg.USE_WINDOWS != 0
     for at in range(0, (bottom - top) * SCREEN_WIDTH, RUN):
         line, x = at >> 8, at & 255
         allowed = vec.load(state.allowed, at, RUN) if has_windows else vec.full(RUN, 255, np.uint8)
@@ -43,14 +55,14 @@ def pick_layers(state: State, depth: int, top: int, bottom: int, marks: int) -> 
         low = high = vec.full(RUN, 0, np.uint8)
         tag = vec.full(RUN, BACKDROP_TAG, np.uint8)
         for place in range(count):
-            layer = state.layers[state.order[place & 3] & 3]
-            if layer.inks == BLANK:
-                continue
+            layer = state.shown[place & 3]
             address = layer.inks + line * PICTURE_STRIDE + x
             new_low, new_high = vec.load(memory, address, RUN), vec.full(RUN, 0, np.uint8)
-            if layer.has_high_bytes:
+            if not plain and layer.has_high_bytes:
                 new_high = vec.load(memory, address + HIGH_BYTES, RUN)
-            shows = (new_low | new_high != 0) & (allowed & (layer.tag & ~TAG_PRIORITY) != 0)
+            shows = new_low | new_high != 0
+            if not plain:
+                shows = shows & (allowed & (layer.tag & ~TAG_PRIORITY) != 0)
             low, high = vec.where(shows, new_low, low), vec.where(shows, new_high, high)
             tag = vec.where(shows, layer.tag, tag)
 
@@ -61,11 +73,12 @@ def pick_layers(state: State, depth: int, top: int, bottom: int, marks: int) -> 
             shows = (indices != 0) & (priority <= tag) & (allowed & reg.LAYER_OBJ != 0)
             low, high = vec.where(shows, indices, low), vec.where(shows, OBJ_PAGE, high)
             tag = vec.where(shows, priority | reg.LAYER_OBJ, tag)
-            if marks & OWN_INK:
+            if not plain and marks & OWN_INK:
                 own = vec.split_bytes(vec.load(state.planes, INK_PLANE + address, RUN))
                 shows = shows & (flags & OWN_INK != 0)
                 low, high = vec.where(shows, own[0], low), vec.where(shows, own[1], high)
 
         vec.store(state.band, depth + LOW + at, low)
         vec.store(state.band, depth + HIGH + at, high)
-        vec.store(state.band, depth + TAG + at, tag)
+        if not plain:
+            vec.store(state.band, depth + TAG + at, tag)

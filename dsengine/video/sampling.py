@@ -12,6 +12,7 @@ from dsengine.video.state import (
     BITMAP_DIRECT,
     BLANK,
     HIGH_BYTES,
+    NO_INK,
     PICTURE_STRIDE,
     SAMPLES,
     TEXT,
@@ -21,7 +22,7 @@ from dsengine.video.state import (
 from dsengine.video.tiles import ONE, block_start
 from dsengine.video.vector import LANES
 
-RUN = 16  # Pixels sampled at once.
+RUN = 32  # Pixels sampled at once.
 
 
 @inline
@@ -61,62 +62,86 @@ def _line(state: State, layer: Layer, y: int) -> tuple[int, int, int, int]:
     return np.int64(state.points[at]), np.int64(state.points[at + 1]), np.int64(pa), np.int64(pc)
 
 
+@inline
+def _source(state: State, layer: Layer) -> tuple[int, int, int]:
+    """Return where a layer's texels start, the texels in a row, and a mask for addresses."""
+    if layer.kind >= BITMAP_8BIT:
+        return layer.map, layer.width, state.bg_vram_mask
+    return layer.picture, PICTURE_STRIDE, -1
+
+
+@inline
+def _beyond(layer: Layer) -> tuple[int, int]:
+    """Return the bits of x, and of y, that put a point outside a layer."""
+    repeats = layer.kind == TEXT or layer.control & reg.BG_WRAP != 0
+    return (0, 0) if repeats else (-layer.width, -layer.height)
+
+
 @routine
 def sample_band(state: State, layer: Layer, top: int, bottom: int) -> int:
     """Sample a band of a layer. Return where it starts in `bg_memory`, or BLANK."""
-    memory, width, height = state.bg_memory, layer.width, layer.height
-    is_direct, has_pages = layer.kind == BITMAP_DIRECT, layer.page != 0
-    if is_direct or layer.kind == BITMAP_8BIT:
-        source, stride, wrap = layer.map, width, state.bg_vram_mask
-    else:
+    if layer.kind < BITMAP_8BIT:
         decode_whole_map(state, layer)
-        source, stride, wrap = layer.picture, PICTURE_STRIDE, -1
-    # A point is outside the layer if it has any of these bits.
-    repeats = layer.kind == TEXT or layer.control & reg.BG_WRAP != 0
-    beyond_u, beyond_v = (0, 0) if repeats else (-width, -height)
-    start = layer.picture + SAMPLES
-
-    rx, ry, pa, pc = _line(state, layer, top)
+    _, _, pa, pc = _line(state, layer, top)
     if pa == ONE and pc == 0 and layer.mosaic_width == 1 and not layer.has_high_bytes:
-        # Neither turned nor scaled, so each line is a copy of part of a row.
-        seen = vec.full(LANES, 0, np.uint8)
-        for y in range(top, bottom):
-            rx, ry, pa, pc = _line(state, layer, y)
-            u, v = rx >> 8, ry >> 8
-            row = source + (v & height - 1) * stride
-            early = u & LANES - 1  # So that each vector is all inside the layer or all outside.
-            for x in range(-early, SCREEN_WIDTH, LANES):
-                inside = (u + x) & beyond_u | v & beyond_v == 0
-                indices = vec.load(memory, (row + ((u + x) & width - 1)) & wrap, LANES) & -inside
-                vec.store(memory, start + LANES + (y - top) * PICTURE_STRIDE + x, indices)
-                seen = seen | indices
-        return start + LANES if vec.any_of(seen != 0) else BLANK
-
+        return _copy_rows(state, layer, top, bottom)
     for x in range(0, SCREEN_WIDTH, RUN):
         columns = block_start(vec.arange(RUN, np.int32) + x, layer.mosaic_width)
         vec.store(state.across, x, columns * pa)
         vec.store(state.across, SCREEN_WIDTH + x, columns * pc)
+    start = layer.picture + SAMPLES
     for y in range(top, bottom):
-        rx, ry, pa, pc = _line(state, layer, y)
-        for x in range(0, SCREEN_WIDTH, RUN):
-            u = (vec.load(state.across, x, RUN) + rx) >> 8
-            v = (vec.load(state.across, SCREEN_WIDTH + x, RUN) + ry) >> 8
-            inside = (u & beyond_u | v & beyond_v) == 0
-            texel = (v & height - 1) * stride + (u & width - 1)
-            low = high = vec.full(RUN, 0, np.uint8)
-            if not vec.any_of(inside):
-                pass
-            elif is_direct:
-                low, high = vec.split_bytes(
-                    vec.gather(memory, (texel * 2 + source) & wrap, np.uint16)
-                )
-                inside = inside & (high >= reg.OPAQUE >> 8)
-            else:
-                low = vec.gather(memory, (texel + source) & wrap, np.uint8)
-                if has_pages:
-                    high = vec.gather(memory, texel + (source + HIGH_BYTES), np.uint8)
-            at = start + (y - top) * PICTURE_STRIDE + x
-            vec.store(memory, at, vec.where(inside, low, 0))
-            if is_direct or has_pages:
-                vec.store(memory, at + HIGH_BYTES, vec.where(inside, high, 0))
+        _sample_line(state, layer, y, start + (y - top) * PICTURE_STRIDE)
     return int(start)
+
+
+@inline
+def _copy_rows(state: State, layer: Layer, top: int, bottom: int) -> int:
+    """In a layer that is neither turned nor scaled, each line is part of a row."""
+    memory, start, last_u = state.bg_memory, layer.picture + SAMPLES + LANES, layer.width - 1
+    (source, stride, wrap), (beyond_u, beyond_v) = _source(state, layer), _beyond(layer)
+    seen = vec.full(LANES, 0, np.uint8)
+    for y in range(top, bottom):
+        rx, ry, _, _ = _line(state, layer, y)
+        u, v = rx >> 8, ry >> 8
+        row = source + (v & layer.height - 1) * stride
+        early = u & LANES - 1  # So that each vector is all inside the layer or all outside.
+        for x in range(-early, SCREEN_WIDTH, LANES):
+            inside = (u + x) & beyond_u | v & beyond_v == 0
+            indices = vec.load(memory, (row + ((u + x) & last_u)) & wrap, LANES) & -int(inside)
+            vec.store(memory, start + (y - top) * PICTURE_STRIDE + x, indices)
+            seen = seen | indices
+    return int(start) if vec.any_of(seen != 0) else BLANK
+
+
+@inline
+def _sample_line(state: State, layer: Layer, y: int, start: int) -> None:
+    """Work out every address with vectors, and only then fetch: that keeps the loads flowing."""
+    memory, last_u, last_v = state.bg_memory, layer.width - 1, layer.height - 1
+    (source, stride, wrap), (beyond_u, beyond_v) = _source(state, layer), _beyond(layer)
+    is_direct = layer.kind == BITMAP_DIRECT
+    rx, ry, _, _ = _line(state, layer, y)
+    runs = 0  # A bit for each run that meets the layer.
+    for x in range(0, SCREEN_WIDTH, RUN):
+        u = (vec.load(state.across, x, RUN) + rx) >> 8
+        v = (vec.load(state.across, SCREEN_WIDTH + x, RUN) + ry) >> 8
+        inside = (u & beyond_u | v & beyond_v) == 0
+        texel = (v & last_v) * stride + (u & last_u)
+        address = ((texel << is_direct) + source) & wrap
+        vec.store(state.addresses, x, vec.where(inside, address, NO_INK))
+        runs |= vec.any_of(inside) << x // RUN
+
+    for high in range(1 + layer.has_high_bytes):
+        offset = np.uint64(high * (1 if is_direct else HIGH_BYTES))
+        for x in range(0, SCREEN_WIDTH, RUN):
+            at = start + high * HIGH_BYTES + x
+            if runs >> x // RUN & 1:
+                for lane in range(RUN):
+                    memory[np.uint64(at + lane)] = memory[state.addresses[x + lane] + offset]
+            else:
+                vec.store(memory, at, vec.full(RUN, 0, np.uint8))
+    if is_direct:
+        for at in range(start, start + SCREEN_WIDTH, LANES):
+            opaque = vec.load(memory, at + HIGH_BYTES, LANES) >= reg.OPAQUE >> 8
+            for half in (at, at + HIGH_BYTES):
+                vec.store(memory, half, vec.where(opaque, vec.load(memory, half, LANES), 0))

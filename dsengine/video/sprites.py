@@ -18,12 +18,13 @@ from dsengine.video.state import (
     PLANE_STRIDE,
     SPRITE_PLANE,
     TAG_PRIORITY,
+    TEXELS,
     WINDOW_PLANE,
     Sprite,
     State,
 )
-from dsengine.video.tiles import ONE, block_start, mirror_rows, read_tile
-from dsengine.video.vector import Vector
+from dsengine.video.tiles import ONE, add_bank, block_start, mirror_rows, unpack_tile
+from dsengine.video.vector import Mask, Vector
 
 VISIBLE = 1
 WINDOW = 2
@@ -140,53 +141,92 @@ def _start_row(state: State, sprite: Sprite, j: int, top: int, bottom: int) -> i
 
 
 @inline
-def _columns(sprite: Sprite) -> range:
-    """The left edges, within the box, of the blocks that reach the screen."""
-    return range(max(0, -sprite.x) & -8, min(sprite.box_width, SCREEN_WIDTH - sprite.x), 8)
+def _columns(sprite: Sprite) -> tuple[int, int]:
+    """Return the part of a box's width that has blocks on the screen."""
+    return max(0, -sprite.x) & -8, min(sprite.box_width, SCREEN_WIDTH - sprite.x)
 
 
 @inline
-def _paint(state: State, at: int, painted: Vector, pixels: Vector) -> None:
+def _overlay(state: State, at: int, painted: Mask, pixels: Vector) -> None:
     behind = vec.load_tile(state.planes, at, PLANE_STRIDE)
     vec.store_tile(state.planes, at, PLANE_STRIDE, vec.where(painted, pixels, behind))
 
 
 @inline
-def _draw_tiles(state: State, sprite: Sprite, top: int, bottom: int) -> None:
-    """Draw a sprite whose tiles land whole on the screen."""
+def _paint(state: State, sprite: Sprite, flags: int, at: int, inks: Vector) -> None:
+    painted = inks != 0
+    if flags & OWN_INK:
+        _overlay(state, at + INK_PLANE - SPRITE_PLANE, painted, inks)
+        inks = vec.full(64, sprite.bank if flags & BITMAP else 1, np.uint16)
+    _overlay(state, at, painted, inks | flags << 8)
+
+
+@inline
+def _tile(state: State, sprite: Sprite, u: int, v: int) -> Vector:
+    """Return the indices of the tile that starts at a texel."""
     vram, wrap = state.obj_vram, state.obj_vram_mask
-    start, pitch, depth, bank = sprite.address, sprite.pitch, sprite.depth, sprite.bank
+    address = sprite.address + (v >> 3) * sprite.pitch + u * sprite.depth
+    first_half = vec.load(vram, address & wrap, 32)
+    if sprite.depth == 4:
+        return add_bank(unpack_tile(first_half), vec.full(64, 16 * sprite.bank, np.uint8))
+    return vec.concatenate(first_half, vec.load(vram, (address + 32) & wrap, 32))
+
+
+@inline
+def _draw_tiles(state: State, sprite: Sprite, top: int, bottom: int) -> None:
+    """Draw an ordinary sprite, whose tiles go to the screen as they are."""
     flip_i, flip_j = (sprite.width - 8) * sprite.flip_x, (sprite.height - 8) * sprite.flip_y
     flip_x = vec.full(8, sprite.flip_x, np.uint64) != 0
     flip_y = vec.full(8, sprite.flip_y, np.uint64) != 0
-    flags, columns = sprite.flags << 8, _columns(sprite)
+    flags, (left, right) = sprite.flags << 8, _columns(sprite)
     for j in range(0, sprite.height, 8):
-        row = _start_row(state, sprite, j, top, bottom)
-        if not row:
-            continue
-        for i in columns:
-            address = start + ((j ^ flip_j) >> 3) * pitch + (i ^ flip_i) * depth
-            first_half = vec.load(vram, address & wrap, 32)
-            second_half = vec.load(vram, (address + 32) & wrap, 32)
-            rows = read_tile(first_half, second_half, depth & 8, bank)
-            rows = mirror_rows(vec.where(flip_y, vec.mirror(rows), rows), flip_x)
-            indices = vec.astype(rows, np.uint16)
-            _paint(state, row + i, indices != 0, indices | flags)
+        row, i = _start_row(state, sprite, j, top, bottom), left
+        while row and i < right:
+            rows = vec.reinterpret(_tile(state, sprite, i ^ flip_i, j ^ flip_j), np.uint64)
+            rows = vec.where(flip_y, vec.mirror(rows), rows)
+            indices = vec.astype(mirror_rows(rows, flip_x), np.uint16)
+            _overlay(state, row + i, indices != 0, indices | flags)
+            i += 8
+
+
+@inline
+def _load_texels(state: State, sprite: Sprite) -> None:
+    """Put a sprite's inks in `texels`, so that sampling need not know how they are stored."""
+    if sprite.flags & BITMAP:
+        for v in range(sprite.height):
+            for u in range(0, sprite.width, 8):
+                address = (sprite.address + v * sprite.pitch + 2 * u) & state.obj_vram_mask
+                colors = vec.reinterpret(vec.load(state.obj_vram, address, 16), np.uint16)
+                inks = vec.where(colors >= reg.OPAQUE, colors, 0)
+                vec.store(state.texels, TEXELS + 64 * v + u, inks)
+        return
+    page = OBJ_EXT_PAGE + sprite.bank if sprite.flags & OWN_INK else 0
+    for v in range(0, sprite.height, 8):
+        for u in range(0, sprite.width, 8):
+            indices = vec.astype(_tile(state, sprite, u, v), np.uint16)
+            inks = vec.where(indices != 0, indices | page << 8, 0)
+            vec.store_tile(state.texels, TEXELS + 64 * v + u, 64, inks)
+
+
+@inline
+def _matrix(state: State, sprite: Sprite) -> tuple[int, int, int, int, int, int]:
+    """Return PA to PD, and the texel at the centre of the box. A flip is a matrix too."""
+    center_u, center_v = sprite.width * ONE // 2, sprite.height * ONE // 2
+    if sprite.matrix < 0:
+        pa, pd = ONE - 2 * ONE * sprite.flip_x, ONE - 2 * ONE * sprite.flip_y
+        return pa, 0, 0, pd, center_u - sprite.flip_x, center_v - sprite.flip_y
+    oam, at = state.oam, 16 * (sprite.matrix & 31)
+    pa, pb = np.int64(np.int16(oam[at + 3])), np.int64(np.int16(oam[at + 7]))
+    pc, pd = np.int64(np.int16(oam[at + 11])), np.int64(np.int16(oam[at + 15]))
+    return pa, pb, pc, pd, center_u, center_v
 
 
 @routine
 def _draw_sampled(state: State, sprite: Sprite, top: int, bottom: int, blank: bool) -> None:
     """Draw any sprite texel by texel. `blank` gives all that it covers its flags but no colour."""
-    if sprite.matrix >= 0:
-        matrix = 16 * (sprite.matrix & 31)
-        pa, pb = np.int16(state.oam[matrix + 3]), np.int16(state.oam[matrix + 7])
-        pc, pd = np.int16(state.oam[matrix + 11]), np.int16(state.oam[matrix + 15])
-        center_u, center_v = sprite.width * ONE // 2, sprite.height * ONE // 2
-    else:
-        pa, pb, pc, pd = ONE - 2 * ONE * sprite.flip_x, 0, 0, ONE - 2 * ONE * sprite.flip_y
-        center_u = sprite.width * ONE // 2 - sprite.flip_x
-        center_v = sprite.height * ONE // 2 - sprite.flip_y
-    mosaic = np.int64(state.live[reg.MOSAIC]) if sprite.flags & MOSAIC else 0
+    pa, pb, pc, pd, center_u, center_v = _matrix(state, sprite)
+    flags, (left, right), loaded = sprite.flags, _columns(sprite), False
+    mosaic = np.int64(state.live[reg.MOSAIC]) if flags & MOSAIC else 0
     mosaic_height = field(mosaic, reg.MOSAIC_OBJ_HEIGHT) + 1
     lanes = vec.arange(64, np.int32)
     across = (lanes & 7) - sprite.box_width // 2
@@ -200,37 +240,30 @@ def _draw_sampled(state: State, sprite: Sprite, top: int, bottom: int, blank: bo
             down = down - (y - block_start(y, mosaic_height))
             down = vec.where(down < 0, 0, down)
         down = down - sprite.box_height // 2
-        row_u = across * pa + down * pb + center_u
-        row_v = across * pc + down * pd + center_v
-        for i in _columns(sprite):
-            u, v = (row_u + i * pa) >> 8, (row_v + i * pc) >> 8
-            painted = (u & -sprite.width | v & -sprite.height) == 0
-            if not vec.any_of(painted):
-                continue
-            pixels = vec.full(64, 0, np.uint16)
-            if not blank:
-                pixels = _texels(state, sprite, u, v)
-                painted = painted & (pixels >= (reg.OPAQUE if sprite.depth == 16 else 1))
-                if sprite.flags & OWN_INK:
-                    page = 0 if sprite.depth == 16 else OBJ_EXT_PAGE + sprite.bank
-                    at = row + i + INK_PLANE - SPRITE_PLANE
-                    _paint(state, at, painted, pixels | page << 8)
-                    pixels = vec.full(64, sprite.bank if sprite.depth == 16 else 1, np.uint16)
-                elif sprite.depth == 4:
-                    pixels = pixels | 16 * sprite.bank
-            _paint(state, row + i, painted, pixels | sprite.flags << 8)
+        row_u, row_v = across * pa + down * pb + center_u, across * pc + down * pd + center_v
 
-
-@inline
-def _texels(state: State, sprite: Sprite, u: Vector, v: Vector) -> Vector:
-    """Read indices or direct colours. Counting in bits lets one rule serve all three depths."""
-    if sprite.depth == 16:
-        bit = v * (8 * sprite.pitch) + u * 16
-    else:
-        bit = (v >> 3) * (8 * sprite.pitch) + ((u >> 3) * 64 + (v & 7) * 8 + (u & 7)) * sprite.depth
-    address = ((bit >> 3) + sprite.address) & (state.obj_vram_mask - 1)
-    words = vec.gather(state.obj_vram, address, np.uint16)
-    return words >> (vec.astype(bit, np.uint16) & 15) & (1 << sprite.depth) - 1
+        count = 0  # Of the blocks in this row that the sprite covers any of.
+        for i in range(left, right, 8):
+            u = vec.astype((row_u + i * pa) >> 8, np.uint16)
+            v = vec.astype((row_v + i * pc) >> 8, np.uint16)
+            covered = (u & -sprite.width | v & -sprite.height) == 0
+            vec.store(state.words, 64 * count, vec.where(covered, v * 64 + u + TEXELS, 0))
+            state.blocks[count & 15] = row + i
+            count += vec.any_of(covered)
+        if count and not blank:
+            if not loaded:
+                _load_texels(state, sprite)
+                loaded = True
+            for block in range(count):
+                for lane in range(64):
+                    at = 64 * (block & 15) + lane
+                    state.words[at] = state.texels[state.words[at]]
+        for block in range(count):
+            at, inks = state.blocks[block & 15], vec.load(state.words, 64 * block, 64)
+            if blank:
+                _overlay(state, at, inks != 0, vec.full(64, flags << 8, np.uint16))
+            else:
+                _paint(state, sprite, flags, at, inks)
 
 
 @routine

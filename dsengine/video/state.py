@@ -39,6 +39,7 @@ PICTURE_STRIDE = 1024 + CACHE_LINE  # A power of two would crowd each column int
 SAMPLES = 1024 * PICTURE_STRIDE
 LAYER_BYTES = SAMPLES + BAND_LINES * PICTURE_STRIDE
 HIGH_BYTES = 4 * LAYER_BYTES
+NO_INK = PICTURES + 1024  # In the padding of a row, so always zero.
 BLANK = -1  # In place of an address in `bg_memory`: nothing to show.
 
 # `band` has the front pixels of a band, then those behind them: low bytes, high bytes and tags.
@@ -56,6 +57,9 @@ SPRITE_PLANE = MARGIN * PLANE_STRIDE + 32
 WINDOW_PLANE = SPRITE_PLANE + PLANE_SIZE
 INK_PLANE = WINDOW_PLANE + PLANE_SIZE
 
+# `texels` has a row of zeros, then the inks of one sprite in rows of 64.
+TEXELS = 64
+
 
 def _numbers(names: str) -> list[tuple[str, type]]:
     return [(name, np.int64) for name in names.split()]
@@ -66,10 +70,13 @@ LAYER = np.dtype(
     [
         ("decoded", np.uint16, 128),  # For each row of tiles, a bit for each group in the picture.
         *_numbers("number kind control tag width height tiles map page has_high_bytes"),
-        *_numbers("mosaic_width mosaic_height picture picture_key picture_whole inks"),
+        *_numbers("mosaic_width mosaic_height picture picture_key picture_whole"),
     ]
 )
 TEXT, AFFINE, MAP_16BIT, BITMAP_8BIT, BITMAP_DIRECT = range(5)  # Its kinds.
+
+# A background that has something to show in this band, at `inks` in `bg_memory`.
+SHOWN = np.dtype(_numbers("inks tag has_high_bytes"))
 
 # An OAM entry, decoded. `pitch` is the bytes from one row of tiles, or of a bitmap, to the next.
 SPRITE = np.dtype(
@@ -96,16 +103,21 @@ STATE = np.dtype(
         ("allowed", np.uint8, BAND_SIZE),  # The band's window masks.
         ("group", np.uint64, (8, 8)),  # Eight tiles on their way to a picture.
         ("across", np.int32, 2 * SCREEN_WIDTH),  # What each pixel adds to its line's x, then y.
+        ("addresses", np.uint32, SCREEN_WIDTH),  # Where each pixel of a line is sampled.
+        ("words", np.uint16, BAND_SIZE),  # Positions in a table, then what was found there.
+        ("texels", np.uint16, TEXELS + 64 * 64),
+        ("blocks", np.int64, 16),  # Where each block in `words` goes.
         ("points", np.int32, 4 * (SCREEN_HEIGHT + 4)),  # BG2's x, y and BG3's x, y on each line.
         ("queue", np.uint8, 4 * 128),  # The sprites of each priority.
         ("sprites", SPRITE, 128),
         ("layers", LAYER, 4),
+        ("shown", SHOWN, 4),  # From back to front.
         ("queue_length", np.int64, 4),
         ("order", np.int64, 4),  # The enabled backgrounds, from back to front.
         ("in_window_x", np.int64, 2),
         ("in_window_y", np.int64, 2),
         ("steps", np.int32, 4),  # What `points` gain from one line to the next.
-        *_numbers("display layer_count colors_used main bg_vram_mask obj_vram_mask"),
+        *_numbers("display layer_count shown_count colors_used main bg_vram_mask obj_vram_mask"),
     ]
 )
 

@@ -10,13 +10,16 @@ ONE = 256  # In a matrix.
 
 
 @inline
-def read_tile(first_half: Vector, second_half: Vector, is_8bit: int, bank: int) -> Vector:
-    """Turn 64 bytes into 8 rows of indices, a row to a lane. A 4-bit tile is the first 32."""
-    if is_8bit:
-        return vec.reinterpret(vec.concatenate(first_half, second_half), np.uint64)
-    pairs = vec.astype(first_half, np.uint16)
-    indices = vec.reinterpret((pairs | pairs << 4) & 0x0F0F, np.uint8)
-    return vec.reinterpret(vec.where(indices != 0, indices | 16 * bank, 0), np.uint64)
+def unpack_tile(packed: Vector) -> Vector:
+    """Turn the 32 bytes of a 4-bit tile into 64 indices."""
+    pairs = vec.astype(packed, np.uint16)
+    return vec.reinterpret((pairs | pairs << 4) & 0x0F0F, np.uint8)
+
+
+@inline
+def add_bank(indices: Vector, first_index: Vector) -> Vector:
+    """Move 4-bit indices into their palette bank. Index 0 of every bank stays transparent."""
+    return vec.where(indices != 0, indices | first_index, 0)
 
 
 @inline

@@ -6,7 +6,6 @@ instructions. Lane counts must be constants. Indices count elements from an arra
 whatever its shape, and are checked under NUMBA_BOUNDSCHECK.
 """
 
-import functools
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -72,20 +71,15 @@ class _Code:
         first = self.builder.insert_element(kind.ir(ir.Undefined), number, _INT32(0))
         return self.shuffle(first, first, [0] * kind.count)
 
-    @functools.cached_property
-    def array(self) -> tuple[Any, Any]:
-        """The address and length of the array that is argument 0."""
-        array = self.context.make_array(self.types[0])(self.context, self.builder, self.values[0])
-        return array.data, array.nitems
-
     def pointer(self, index: Any, to: Any) -> Any:
-        data, length = self.array
+        """Point at a vector in the array that is argument 0."""
+        array = self.context.make_array(self.types[0])(self.context, self.builder, self.values[0])
         if self.context.enable_boundscheck:
-            bits = to.count * to.element.width if isinstance(to, ir.VectorType) else to.width
+            bits = to.count * to.element.width
             last = self.builder.add(index, index.type(bits // self.types[0].dtype.bitwidth - 1))
             for edge in (index, last):
-                cgutils.do_boundscheck(self.context, self.builder, edge, length)
-        return self.builder.bitcast(self.builder.gep(data, [index]), to.as_pointer())
+                cgutils.do_boundscheck(self.context, self.builder, edge, array.nitems)
+        return self.builder.bitcast(self.builder.gep(array.data, [index]), to.as_pointer())
 
     def row_pointers(self, row: Any) -> list[Any]:
         start, stride, builder = self.number(1), self.number(2), self.builder
@@ -169,22 +163,6 @@ def store_tile(_array: Any, _index: Any, _stride: Any, tile: Any) -> Any:
     return types.none, write
 
 
-@_primitive(_Array, VectorType, _Dtype)
-def gather(_array: Any, indices: Any, dtype: Any) -> Any:
-    """Read a `dtype` from memory at each index."""
-    result = VectorType(dtype.dtype, indices.count)
-
-    def write(code: _Code) -> Any:
-        builder, gathered = code.builder, result.ir(ir.Undefined)
-        for lane in map(_INT32, range(indices.count)):
-            index = builder.zext(builder.extract_element(code.values[1], lane), cgutils.intp_t)
-            value = builder.load(code.pointer(index, result.ir.element), align=1)
-            gathered = builder.insert_element(gathered, value, lane)
-        return gathered
-
-    return result, write
-
-
 @_primitive(_Array, _Number, _Count, VectorType)
 def permute(_array: Any, _index: Any, size: Any, indices: Any) -> Any:
     """`array[index + indices % size]`, for a table of bytes small enough to hold in registers.
@@ -204,11 +182,11 @@ def permute(_array: Any, _index: Any, size: Any, indices: Any) -> Any:
                 upper = builder.icmp_unsigned("!=", bit, indices.ir(None))
                 return builder.select(upper, pick(start + half, half), pick(start, half))
             at = builder.add(code.number(1), cgutils.intp_t(start))
-            table, picked = builder.load(code.pointer(at, indices.ir), align=1), indices.ir(None)
+            table = builder.load(code.pointer(at, indices.ir), align=1)
+            picked = indices.ir(None)
             for lane, offset in zip(lanes, offsets, strict=True):
-                picked = builder.insert_element(
-                    picked, builder.extract_element(table, offset), lane
-                )
+                value = builder.extract_element(table, offset)
+                picked = builder.insert_element(picked, value, lane)
             return picked
 
         return pick(0, size.literal_value)
