@@ -177,6 +177,7 @@ class Player:
             self._display.switch_fullscreen()
 
     def on_mouse_press(self, x: float, y: float, button: int, _modifiers: int) -> None:
+        self.on_activate()
         if button == pyglet.window.mouse.LEFT:
             point = self._stylus(x, y)
             self._touching = point is not None
