@@ -10,7 +10,7 @@ class Torch(ds.Scene):
         top, bottom = self.top, self.bottom
         top.backdrop = ds.gradient("#31427b", "#e7848c", "#ffd69c")
         top.background(art["hills"])
-        mist = top.background(art["clouds"], y=60, depth=50)
+        mist = top.background(art["clouds"], y=4, depth=50)
         mist.translucent, mist.vx = True, 0.25
         top.world = ds.World(288, 224)
         xs, ys = [20, 70, 120, 170, 220], [120, 30, 150, 70, 190]

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from dsengine.audio import synth
-from dsengine.audio.samples import Samples
+from dsengine.audio.samples import RATE, Samples
 from dsengine.audio.sound import Sound
 from dsengine.audio.synth import Envelope, Shape
 
+MAX_NOTE_SECONDS = 30
 HELD = Envelope(attack=0.005, decay=0.2, sustain=0.7, release=0.05)
 
 
@@ -21,11 +24,33 @@ class Instrument:
     vibrato: float = 0.0
     volume: float = 1.0
 
-    def hold(self, key: float, count: int) -> Samples:
-        """Return `count` samples of a MIDI key that is never lifted."""
-        frequency = synth.glide(synth.key_hertz(min(key, 135)), None, self.vibrato, count)
-        samples = synth.wave_table(self.shape, self.harmonics).play(frequency, count)
-        self.envelope.strike(samples)
+
+class Performer:
+    """An instrument with its curves worked out for notes of up to `longest` samples."""
+
+    def __init__(self, instrument: Instrument, longest: int) -> None:
+        self.table = synth.wave_table(instrument.shape, instrument.harmonics)
+        self._levels = np.full(longest, instrument.volume, np.float32)
+        instrument.envelope.strike(self._levels)
+        self._fade = instrument.envelope.fade(MAX_NOTE_SECONDS * RATE)
+        # Vibrato as the samples by which the wave runs ahead of a steady one, whatever its pitch.
+        self._lead: Samples | None = None
+        if instrument.vibrato:
+            speeds = np.asarray(synth.glide(1, None, instrument.vibrato, longest))
+            self._lead = np.cumsum(speeds - 1, dtype=np.float64).astype(np.float32)
+
+    def play(self, cycle: Samples, hertz: float, held: int, start: int, stop: int) -> Samples:
+        """Return samples `start` to `stop` of a note whose key is lifted at sample `held`."""
+        clock = np.arange(start, stop, dtype=np.float64)
+        if self._lead is not None:
+            clock += self._lead[start:stop]
+        clock *= hertz * synth.TABLE_SIZE / RATE
+        positions = clock.astype(np.intp)
+        positions &= synth.TABLE_SIZE - 1
+        samples = cycle.take(positions, mode="clip")
+        samples *= self._levels[start:stop]
+        if stop > held:
+            samples[max(held - start, 0) :] *= self._fade[max(start - held, 0) : stop - held]
         return samples
 
 

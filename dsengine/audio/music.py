@@ -2,47 +2,44 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from dsengine.audio.instruments import Instrument, drum, general_midi
+from dsengine.audio.instruments import MAX_NOTE_SECONDS, Instrument, Performer, drum, general_midi
 from dsengine.audio.midi import Note, read_notes
 from dsengine.audio.samples import RATE, Gains, Samples, add_panned, pan_gains, to_pcm
+from dsengine.audio.synth import key_hertz
 from dsengine.audio.wav import write_wav
-from dsengine.errors import BadFileError
 from dsengine.files import StrPath
 
-MAX_NOTE_SECONDS = 30
-MAX_TONE_SECONDS = 1800
 NOTE_VOLUME = 0.4
-NO_FADE = np.zeros(0, np.float32)
 
 
 class _Placed(NamedTuple):
-    """A note in samples: `body` while its key is down, then `tail` times `fade`."""
+    """A note in samples. `play(start, stop)` gives a part of it, counting from its beginning."""
 
     start: int
-    body: Samples
-    tail: Samples
-    fade: Samples
+    length: int
+    play: Callable[[int, int], Samples]
     gains: Gains
 
 
 class Music:
     """A piece for `Mixer.play_music`. Make one with `Music.load`.
 
-    Each distinct tone is synthesised once, on loading. Playing only adds up slices of them, so
-    a long piece takes little memory and never holds up a frame.
+    Wavetables, envelopes and drums are made on loading. Playing only looks them up, so a long
+    piece takes little memory and does not hold up a frame.
     """
 
     def __init__(self, name: str, notes: list[_Placed], length: int) -> None:
         self.name = name
         self._notes = notes
         self._starts = [note.start for note in notes]
-        self._ends = np.array([note.start + len(note.body) + len(note.tail) for note in notes])
+        self._ends = np.array([note.start + note.length for note in notes])
         self._longest = int((self._ends - self._starts).max())
         self._bars = max(length, RATE // 10)
         self.length = max(self._bars, int(self._ends.max()))
@@ -52,30 +49,24 @@ class Music:
         """Read a MIDI file. `instruments` replaces the voices of some programs, 0 to 127."""
         notes, seconds = read_notes(path)
         band = {program: general_midi(program) for program in range(128)} | dict(instruments or {})
-        lengths: dict[tuple[Instrument, float], int] = {}
+        longest: dict[Instrument, int] = {}
         for note in notes:
             if note.program is not None:
-                tone = band[note.program], note.key
-                lengths[tone] = max(lengths.get(tone, 0), _span(note, tone[0])[1])
-        if sum(lengths.values()) > MAX_TONE_SECONDS * RATE:
-            raise BadFileError(
-                path,
-                f"needs more than {MAX_TONE_SECONDS} seconds of different tones. "
-                "Use fewer instruments, or shorter notes.",
-            )
-        tones = {tone: tone[0].hold(tone[1], length) for tone, length in lengths.items()}
-        fades = {player: player.envelope.fade(MAX_NOTE_SECONDS * RATE) for player, _ in tones}
+                instrument = band[note.program]
+                longest[instrument] = max(longest.get(instrument, 0), _span(note, instrument)[1])
+        performers = {each: Performer(each, length) for each, length in longest.items()}
         drums = {key: drum(int(key)) for key in {n.key for n in notes if n.program is None}}
 
         def place(note: Note) -> _Placed:
-            start, volume = round(note.start * RATE), note.volume * NOTE_VOLUME
+            start, gains = round(note.start * RATE), pan_gains(note.pan, note.volume * NOTE_VOLUME)
             if note.program is None:
-                gains = pan_gains(note.pan, volume)
-                return _Placed(start, drums[note.key].samples, NO_FADE, NO_FADE, gains)
-            player = band[note.program]
-            held, total = _span(note, player)
-            tone, gains = tones[player, note.key], pan_gains(note.pan, volume * player.volume)
-            return _Placed(start, tone[:held], tone[held:total], fades[player], gains)
+                hit = drums[note.key].samples
+                return _Placed(start, len(hit), lambda first, last: hit[first:last], gains)
+            instrument = band[note.program]
+            performer, hertz = performers[instrument], key_hertz(note.key)
+            held, length = _span(note, instrument)
+            play = partial(performer.play, performer.table.cycle(hertz), hertz, held)
+            return _Placed(start, length, play, gains)
 
         return Music(Path(path).stem, [place(note) for note in notes], round(seconds * RATE))
 
@@ -108,13 +99,9 @@ class Music:
         first = bisect_left(self._starts, start - self._longest)
         last = bisect_left(self._starts, stop)
         for index in np.flatnonzero(self._ends[first:last] > start).tolist():
-            begins, body, tail, fade, (left, right) = self._notes[first + index]
-            panned = left * gains[0], right * gains[1]
-            add_panned(stereo, begins - start, body, panned)
-            lifts = begins + len(body)
-            if lifts < stop:
-                part = slice(max(start - lifts, 0), min(stop - lifts, len(tail)))
-                add_panned(stereo, max(lifts - start, 0), tail[part] * fade[part], panned)
+            begins, length, play, (left, right) = self._notes[first + index]
+            samples = play(max(start - begins, 0), min(stop - begins, length))
+            add_panned(stereo, max(begins - start, 0), samples, (left * gains[0], right * gains[1]))
 
     def __repr__(self) -> str:
         return f"<Music {self.name!r}, {self.seconds:.3g} s>"

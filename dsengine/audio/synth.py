@@ -129,7 +129,7 @@ class Wavetable:
         """Return `count` samples at one frequency, or at a frequency for each."""
         samples = np.empty(count, np.float32)
         if isinstance(frequency, float):
-            cycle = self._cycle(frequency)
+            cycle = self.cycle(frequency)
             for part, positions in _positions(frequency * TABLE_SIZE, count):
                 positions &= TABLE_SIZE - 1
                 cycle.take(positions, out=samples[part], mode="clip")
@@ -137,7 +137,7 @@ class Wavetable:
         before = None
         for part, positions in _positions(frequency * TABLE_SIZE, count, block=SWEEP_BLOCK):
             positions &= TABLE_SIZE - 1
-            cycle = self._cycle(float(frequency[part].max()))
+            cycle = self.cycle(float(frequency[part].max()))
             block = cycle.take(positions, out=samples[part], mode="clip")
             if before is not None and before is not cycle:
                 # Gaining or losing a harmonic all at once would click.
@@ -146,7 +146,8 @@ class Wavetable:
             before = cycle
         return samples
 
-    def _cycle(self, frequency: float) -> Samples:
+    def cycle(self, frequency: float) -> Samples:
+        """Return one cycle of `TABLE_SIZE` samples that is fit to play at this frequency."""
         harmonics = int(HIGHEST_HERTZ / frequency)
         # Keeping three significant bits lets neighbouring pitches share a cycle.
         spare_bits = max(harmonics.bit_length() - 3, 0)

@@ -21,6 +21,8 @@ TAIL_FRAMES = 30
 # Starting a player takes up to 2 ms, so a burst of effects is spread over a few updates.
 START_SECONDS = 0.008
 BYTES_PER_SAMPLE = 4
+# pyglet loads these large libraries wherever they are installed, unless their import fails.
+UNUSED_DECODERS = ("ffmpeg_lib", "gstreamer")
 
 
 @dataclass
@@ -121,6 +123,8 @@ class Speakers:
 def _player_factory() -> Callable[[Voice], Any]:
     """Open the sound device, which importing `pyglet.media` does."""
     os.environ.setdefault("ALSOFT_CONF", str(resources.files("dsengine.audio") / "openal.conf"))
+    for decoder in UNUSED_DECODERS:
+        sys.modules.setdefault(f"pyglet.media.codecs.{decoder}", None)  # type: ignore[arg-type]
     from pyglet.media import Player, Source
     from pyglet.media.codecs import AudioData, AudioFormat
 

@@ -1,4 +1,5 @@
 import random
+import tracemalloc
 import wave
 
 import mido
@@ -161,11 +162,24 @@ def test_bad_files_are_named_and_explained(song, spoil, message):
         Music.load(path)
 
 
-def test_a_piece_that_would_fill_memory_is_refused(song):
-    drones = [message for key in range(32) for message in (on(key), off(key, 60 * BEAT))]
-    other = [message.copy(note=message.note + 40) for message in drones]
-    with pytest.raises(BadFileError, match="different tones"):
-        Music.load(song(drones, other), instruments=PLAIN)
+def test_memory_does_not_grow_with_the_number_of_tones(song):
+    path = song([message for key in range(30, 100) for message in (on(key), off(key, 10 * BEAT))])
+    tracemalloc.start()
+    music = Music.load(path, instruments=PLAIN)
+    used, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert music.seconds == 350
+    assert used < 3_000_000  # The tones themselves would take 67 MB.
+
+
+def test_an_instrument_has_its_own_vibrato_and_volume(song):
+    flat = Envelope(attack=0, release=0)
+    band = {0: Instrument(envelope=flat, vibrato=2, volume=0.5)}
+    left = listen(Music.load(song([on(93), off(93, 2 * BEAT)]), instruments=band), 1)[0]
+    levels = np.abs(np.fft.rfft(left))
+    heard = np.flatnonzero(levels > levels.max() / 4)
+    assert (heard.min(), heard.max()) == pytest.approx((1568, 1976), abs=25)  # G6 and B6.
+    assert left.max() == pytest.approx(0.5 * 0.4 * (100 / 127) ** 2 * 0.5**0.5, rel=0.01)
 
 
 def test_a_piece_too_dense_to_mix_in_time_is_refused(song):

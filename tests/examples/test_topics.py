@@ -14,9 +14,8 @@ def test_hello(play, golden):
 
 def test_slots(play, golden):
     console = play("02_slots", "Slots")
-    console.step(frames=30, keys="space")
+    console.step(frames=110, keys="space")
     golden(console.frame(), "02_slots")
-    console.step(frames=120, keys="space")
     assert console.bottom.stats.slots == 128
     assert console.bottom.stats.dropped > 0
     assert console.scene.bee.slots

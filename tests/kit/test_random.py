@@ -1,5 +1,6 @@
 import copy
 from collections import Counter
+from random import Random as Twister
 
 import pytest
 
@@ -26,6 +27,10 @@ def test_every_method_is_plain_arithmetic_on_that_sequence():
     items = [0, 1, 2]
     random.shuffle(items)
     assert items == [1, 0, 2]
+
+
+def test_a_streams_seed_never_changes_or_old_replays_would_break():
+    assert Random(-3).stream("é").random() == Twister("-3/'é'").random()
 
 
 def test_streams_do_not_disturb_each_other():
