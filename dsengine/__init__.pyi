@@ -22,6 +22,7 @@ from .input import Action as Action
 from .input import Button as Button
 from .input import Controls as Controls
 from .input import Pad as Pad
+from .input import is_key as is_key
 from .input import source_label as source_label
 from .kit import Pool as Pool
 from .kit import Random as Random
@@ -36,6 +37,8 @@ from .oam import SlotAllocator as SlotAllocator
 from .palette import Cycle as Cycle
 from .palette import Palette as Palette
 from .scene import Scene as Scene
+from .scene import SceneSource as SceneSource
+from .stage import Align as Align
 from .stage import Background as Background
 from .stage import Camera as Camera
 from .stage import Canvas as Canvas

@@ -49,7 +49,7 @@ class SlotAllocator:
         slot = operator.index(slot)
         if not 0 <= slot < self.size:
             raise ValueError(f"cannot free slot {slot}: slots run from 0 to {self.size - 1}")
-        if slot not in self:
+        if not self._used >> slot & 1:
             raise ValueError(f"cannot free slot {slot}: it is not in use. Was it freed twice?")
         self._used ^= 1 << slot
 

@@ -39,8 +39,8 @@ class Cycle:
         self.name = name
         self.paused = False
         self._palette = palette
-        self._entries = palette.colors[start : start + count]
-        self._loop = np.array(self.colors * 2, np.uint16)
+        self._entries = palette.colors.data[start : start + count]
+        self._loop = np.array(self.colors * 2, np.uint16).data
         self._wait = 0
         self._show(0)
 

@@ -3,6 +3,16 @@
 from dsengine.input.controls import Controls
 from dsengine.input.devices import Devices
 from dsengine.input.pad import Action, Button, InputFrame, Pad, Point
-from dsengine.input.sources import source_label
+from dsengine.input.sources import is_key, source_label
 
-__all__ = ["Action", "Button", "Controls", "Devices", "InputFrame", "Pad", "Point", "source_label"]
+__all__ = [
+    "Action",
+    "Button",
+    "Controls",
+    "Devices",
+    "InputFrame",
+    "Pad",
+    "Point",
+    "is_key",
+    "source_label",
+]

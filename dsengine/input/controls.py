@@ -1,12 +1,13 @@
 """A game's named actions, and which keys and pad buttons drive them for each player."""
 
+import copy
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from dsengine.errors import UnknownNameError
 from dsengine.input.pad import Action, ActionBits, Button
-from dsengine.input.sources import DIRECTIONS, is_key, source_label, source_name
+from dsengine.input.sources import DIRECTIONS, device_of, is_key, source_label, source_name
 from dsengine.kit import Store
 
 Bindings = dict[str, tuple[str, ...]]
@@ -87,7 +88,7 @@ class Controls:
         ]
 
     def rebind(self, action: Action, source: str, *, player: int = 0) -> list[Clash]:
-        """Put a source in the place of an action's keys, or of its gamepad sources.
+        """Put a source in the place of those that an action has on the same kind of device.
 
         The other actions that had it are returned. They lose it, and one that would be left with
         nothing on that device takes this action's old sources in exchange.
@@ -95,20 +96,31 @@ class Controls:
         action, source = self._known(action), source_name(source)
         if action not in self.actions:
             raise UnknownNameError("action that can be rebound", action, self.actions)
-        old = self._bindings[player][action]
-        given_up = tuple(it for it in old if is_key(it) == is_key(source) and it != source)
+        old, device = self._bindings[player][action], device_of(source)
+        given_up = tuple(it for it in old if device_of(it) == device and it != source)
         clashes = [it for it in self.clashes(source, player=player) if it != (player, action)]
         for clash in clashes:
             kept = tuple(it for it in self._bindings[clash.player][clash.action] if it != source)
-            stranded = not any(is_key(it) == is_key(source) for it in kept)
+            stranded = not any(device_of(it) == device for it in kept)
             self._bindings[clash.player][clash.action] = given_up + kept if stranded else kept
-        self._bindings[player][action] = (source, *(s for s in old if is_key(s) != is_key(source)))
+        self._bindings[player][action] = (source, *(s for s in old if device_of(s) != device))
         self._save()
         return clashes
 
     def reset(self) -> None:
         """Go back to the default bindings."""
         self._bindings = [dict(player) for player in self._defaults]
+        self._save()
+
+    def copy(self) -> "Controls":
+        """Return a draft to change freely, which saves nothing until it is given to `adopt`."""
+        draft = copy.copy(self)
+        draft.store, draft._bindings = None, [dict(player) for player in self._bindings]
+        return draft
+
+    def adopt(self, draft: "Controls") -> None:
+        """Take all of a draft's bindings."""
+        self._bindings = [dict(player) for player in draft._bindings]
         self._save()
 
     def keep(self, game: str) -> None:

@@ -54,6 +54,11 @@ def is_key(source: str) -> bool:
     return source in KEYS or source.startswith("key:")
 
 
+def device_of(source: str) -> str:
+    """Which kind of device has a source: "keyboard", "joystick" or "gamepad"."""
+    return "keyboard" if is_key(source) else "joystick" if source.startswith("joy:") else "gamepad"
+
+
 def source_label(source: str) -> str:
     """Spell a source for a controls screen.
 

@@ -9,6 +9,7 @@ from .rotating import RotatingBackground as RotatingBackground
 from .screen import Screen as Screen
 from .screen import Stats as Stats
 from .sprite import Sprite as Sprite
+from .text import Align as Align
 from .text import Label as Label
 from .warming import warm_up as warm_up
 from .windows import Window as Window

@@ -10,7 +10,7 @@ from dsengine.assets import Animation, Sheet
 from dsengine.color import Color, to_word
 from dsengine.oam import SPRITE_SIZES
 from dsengine.stage.colors import Colors
-from dsengine.stage.cutting import Cut, cut_parts, plan
+from dsengine.stage.cutting import Cut, cut_parts, headings, plan
 
 # Fields of a picture, which is one frame under one cut. MASK is where the uncut frame starts.
 FIRST_PART, PART_COUNT, MASK = range(3)
@@ -18,10 +18,10 @@ PICTURE_FIELDS = 3
 
 # Fields of a part. CENTER is from the picture's centre, in half pixels. AWAY is the way that it
 # flies as a fragment, in 256ths of the outermost one's. BLOCK is where it is in video memory, or
-# -1, and SHOWN is the last commit that showed it.
+# -1, and SHOWN is the last commit that showed it; each of those two has a field for each screen.
 SOURCE, SHAPE, SIZE, PART_WIDTH, PART_HEIGHT, CENTER_X, CENTER_Y, AWAY_X, AWAY_Y = range(9)
-BLOCK, SHOWN = range(9, 11)
-PART_FIELDS = 11
+BLOCK, SHOWN = 9, 11
+PART_FIELDS = 13
 
 
 class Shelf:
@@ -107,14 +107,13 @@ class Atlas:
         parts[SOURCE] = source + np.arange(len(frame)) * width * height
         parts[SHAPE], parts[SIZE] = layout.shape, layout.size
         parts[PART_WIDTH], parts[PART_HEIGHT] = width, height
-        parts[BLOCK] = -1
-        outermost = max(len(layout.columns), len(layout.rows), 2) - 1
-        for center, away, place, spans, inset, slack in (
-            (CENTER_X, AWAY_X, column, layout.columns, layout.inset[0], width - sheet.width),
-            (CENTER_Y, AWAY_Y, row, layout.rows, layout.inset[1], height - sheet.height),
+        parts[BLOCK : BLOCK + 2] = -1
+        parts[[AWAY_X, AWAY_Y]] = np.rint(headings(layout, cut.scatter)[:, row, column] * 256)
+        for center, place, spans, inset, slack in (
+            (CENTER_X, column, layout.columns, layout.inset[0], width - sheet.width),
+            (CENTER_Y, row, layout.rows, layout.inset[1], height - sheet.height),
         ):
             parts[center] = 2 * (np.array(spans)[place, 0] - inset) + slack
-            parts[away] = np.rint((2 * place - (len(spans) - 1)) * 256 / outermost)
 
         counts = np.bincount(frame, minlength=len(frames))
         pictures = np.zeros((PICTURE_FIELDS, len(frames)), np.int64)

@@ -1,7 +1,7 @@
 """A tile map of any size on one layer, streamed through the hardware's map as it scrolls."""
 
-import math
 from collections.abc import Mapping
+from math import ceil, floor
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +10,7 @@ from dsengine.assets import ENTRY_TILE, MAX_TILES, TILE, Asset, Cells, Sheet, Ti
 from dsengine.errors import DsError, LimitError
 from dsengine.stage.layers import MAP_OFFSETS, MAPS, TILE_BYTES, Layer, LayerStack
 from dsengine.stage.scanlines import Lines, per_line, register_address
-from dsengine.stage.world import HEIGHT, UNIT, WIDTH
+from dsengine.stage.world import HEIGHT, REAL_UNIT, UNIT, WIDTH
 from dsengine.tiles import tile_map
 from dsengine.video import registers as reg
 
@@ -18,6 +18,8 @@ from dsengine.video import registers as reg
 STREAM_STEP = 32
 # How far a line of a streamed map can be shifted before it would show the wrong tiles.
 STREAM_MARGIN = 96
+# Added before rounding down, so that a sum of tenths that should be whole is.
+HALF_UNIT = 0.5 / UNIT
 
 
 def as_tile_map(asset: Asset) -> TileMap:
@@ -83,8 +85,8 @@ class Background(Layer):
     def tiles_in(self, x: float, y: float, width: float, height: float) -> set[int]:
         """Every tile but 0 that a box of the world overlaps."""
         cells = self._lookup()
-        xs = [*range(math.floor(x), math.ceil(x + width), cells.width), math.ceil(x + width) - 1]
-        ys = [*range(math.floor(y), math.ceil(y + height), cells.height), math.ceil(y + height) - 1]
+        xs = [*range(floor(x), ceil(x + width), cells.width), ceil(x + width) - 1]
+        ys = [*range(floor(y), ceil(y + height), cells.height), ceil(y + height) - 1]
         return {self.tile_at(across, down) for across in xs for down in ys} - {0}
 
     def set_tile(self, x: float, y: float, tile: int) -> None:
@@ -168,14 +170,14 @@ class Background(Layer):
 
     def _advance(self) -> None:
         if self.vx or self.vy:
-            self.x = round((self.x + self.vx) * UNIT) / UNIT
-            self.y = round((self.y + self.vy) * UNIT) / UNIT
+            self.x = floor((self.x + self.vx) * REAL_UNIT + 0.5) / UNIT
+            self.y = floor((self.y + self.vy) * REAL_UNIT + 0.5) / UNIT
 
     def _scroll(self) -> tuple[int, int]:
         """The pixel of the map that is at the screen's top-left corner."""
-        camera = self._stack.camera
-        x = round(camera.travel_x * self.parallax) // UNIT - round(self.x * UNIT) // UNIT
-        y = round(camera.travel_y * self.parallax) // UNIT - round(self.y * UNIT) // UNIT
+        camera, share = self._stack.camera, self.parallax / UNIT
+        x = floor(camera.travel_x * share + HALF_UNIT) - floor(self.x + HALF_UNIT)
+        y = floor(camera.travel_y * share + HALF_UNIT) - floor(self.y + HALF_UNIT)
         return x, y
 
     def _commit(self) -> None:

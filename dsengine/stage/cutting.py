@@ -26,6 +26,7 @@ class Cut(NamedTuple):
 
     grid: tuple[int, int] | None = None
     zoom: float = 0
+    scatter: float = 0
 
 
 class Plan(NamedTuple):
@@ -82,6 +83,20 @@ def plan(width: int, height: int, cut: Cut) -> Plan:
     part_width, part_height = SPRITE_SIZES[shape][size]
     inset = ((part_width - wide) // 2, (part_height - tall) // 2) if cut.zoom else (0, 0)
     return Plan(shape, size, columns, rows, inset)
+
+
+def headings(plan: Plan, scatter: float) -> NDArray[np.float64]:
+    """`[axis, row, column]`: how fast each fragment flies, where the outermost's speed is 1."""
+    rows, columns = len(plan.rows), len(plan.columns)
+    row, column = np.indices((rows, columns))
+    even = (2 * column - (columns - 1) + 1j * (2 * row - (rows - 1))) / max(
+        rows - 1, columns - 1, 1
+    )
+    # Opposite pieces stray alike, so that the burst stays centred. Steps of the golden angle
+    # look random, and need no seed.
+    pair = abs(2 * (row * columns + column) - (rows * columns - 1)) // 2
+    strayed = even * (1 + scatter * np.exp(2.4j * pair))
+    return np.array([strayed.real, strayed.imag])
 
 
 def _sources(spans: Spans, inset: int, size: int) -> NDArray[np.int64]:

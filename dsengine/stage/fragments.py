@@ -1,6 +1,6 @@
 """One effect that runs both ways: a sprite's picture flying apart, or together."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict
 
 from dsengine.stage.cutting import Cut
 from dsengine.stage.table import BIRTH, FLAGS, SHATTERED, SPREAD, SPREAD_RATE
@@ -8,6 +8,37 @@ from dsengine.stage.world import UNIT
 
 if TYPE_CHECKING:
     from dsengine.stage.sprite import Sprite
+
+
+class Burst(TypedDict, total=False):
+    """The options of `Sprite.explode` and `Sprite.implode`."""
+
+    frames: int
+    speed: float
+    grid: int | tuple[int, int]
+    scatter: float
+
+
+def plan_burst(
+    cut: Cut,
+    *,
+    frames: int = 40,
+    speed: float = 2,
+    grid: int | tuple[int, int] = 4,
+    scatter: float = 0,
+) -> tuple[int, int, Cut]:
+    """A burst's frames, its speed in units, and the cut that a sprite changes to for it."""
+    across, down = grid if isinstance(grid, (tuple, list)) else (grid, grid)
+    if min(frames, across, down) < 1 or not 0 <= scatter <= 0.9:
+        raise ValueError(
+            "fragments need frames and a grid of 1 or more, and a scatter from 0 to 0.9: "
+            f"{frames=}, {grid=}, {scatter=}"
+        )
+    return (
+        int(frames),
+        round(speed * UNIT),
+        Cut((int(across), int(down)), cut.zoom, round(scatter, 1)),
+    )
 
 
 class Fragments:
@@ -19,20 +50,7 @@ class Fragments:
 
     __slots__ = ("_inward", "done", "ends_at", "sprite")
 
-    def __init__(
-        self,
-        sprite: "Sprite",
-        *,
-        frames: int,
-        speed: float,
-        grid: int | tuple[int, int],
-        inward: bool,
-    ) -> None:
-        across, down = (grid, grid) if isinstance(grid, int) else grid
-        if min(frames, across, down) < 1:
-            if not inward:
-                sprite.remove()
-            raise ValueError(f"fragments need frames and a grid of 1 or more: {frames=}, {grid=}")
+    def __init__(self, sprite: "Sprite", frames: int, rate: int, cut: Cut, *, inward: bool) -> None:
         table, row = sprite._table, sprite._row
         self.sprite = sprite
         """What the pieces are drawn around. Give an explosion's a velocity to make it drift."""
@@ -41,8 +59,7 @@ class Fragments:
         self.ends_at = table.now + frames
         self._inward = inward
         sprite._cast.begin(row, self)
-        sprite._fit(sprite._sheet, Cut((across, down), sprite._cut.zoom))
-        rate = round(speed * UNIT)
+        sprite._fit(sprite._sheet, cut)
         table.real[SPREAD][row] = rate * frames if inward else 0
         table.real[SPREAD_RATE][row] = -rate if inward else rate
         table.int[BIRTH][row] = table.now

@@ -23,9 +23,9 @@ PIECE_FIELDS = 5
 BLOCK_BYTES = 256
 BLOCKS = 1024
 
-# Entries of the array that `place` keeps its state in and reports through.
-NEXT_BLOCK, COMMIT, BLOCKS_SHOWN, MATRICES, ROUGH, UNLOADED, ALL_FLAGS = range(7)
-FIRST_MATRIX = 7
+# Entries of the ledger, which the kernels keep one screen's state in and report through.
+SIDE, IN_ORDER, NEXT_BLOCK, COMMIT, BLOCKS_SHOWN, MATRICES, ROUGH, UNLOADED, ALL_FLAGS = range(9)
+FIRST_MATRIX = 9
 LEDGER_SIZE = FIRST_MATRIX + OAM_MATRICES
 
 
@@ -67,10 +67,12 @@ def gather(
     near: Bytes,
     pieces: Ints,
     keys: Ints,
+    ledger: Ints,
 ) -> int:
     """Count the pieces in view, storing as many as fit, with keys that sort them front first."""
     _mark_near(reals, ints, count, view_x, world_width, near)
     found, eights, index = 0, near.view(np.uint64), count
+    in_order, last_key = True, -(1 << 62)
     while index > 0:  # Newest first, which is nearly in order already.
         index -= 1
         row = np.uint64(index)
@@ -84,6 +86,10 @@ def gather(
         wrap_x = wrap_y = 0
         if not flags & col.FIXED:
             x, y, wrap_x, wrap_y = x - view_x, y - view_y, world_width, world_height
+        elif (flags & col.JOINED != 0) != ledger[SIDE]:
+            continue
+        key = (ints[col.DEPTH, row] << 42) - (ints[col.SERIAL, row] << 10)
+        in_order, last_key = in_order & (key > last_key), key
         a, b, c, d = turn(reals, ints, row)
         matrix = _inverse(a, b, c, d) if flags & col.TURNS and is_turned(reals, row) else 0
         spread = 0.0
@@ -109,33 +115,35 @@ def gather(
                         pieces[piece, ROW], pieces[piece, PART] = row, part
                         pieces[piece, LEFT], pieces[piece, TOP] = edge, top
                         pieces[piece, MATRIX] = matrix
-                        keys[piece] = (ints[col.DEPTH, row] << 40) - ints[col.SERIAL, row]
+                        keys[piece] = key + min(number, 1023)
                     found += 1
                     edge += wrap_x or 2 * WIDTH
                 top += wrap_y or 2 * HEIGHT
+    ledger[IN_ORDER] = in_order
     return found
 
 
 @inline
 def _load(pieces: Ints, order: Ints, parts: Ints, source: Bytes, vram: Bytes, ledger: Ints) -> None:
     """Copy into video memory each part that is not there yet, counting those that do not fit."""
+    block, shown = np.uint64(at.BLOCK + ledger[SIDE]), np.uint64(at.SHOWN + ledger[SIDE])
     ledger[COMMIT] += 1
     ledger[BLOCKS_SHOWN] = ledger[UNLOADED] = 0
     for index in order:
         part = np.uint64(pieces[np.uint64(index), PART])
         size = parts[part, at.PART_WIDTH] * parts[part, at.PART_HEIGHT]
         blocks = (size + BLOCK_BYTES - 1) // BLOCK_BYTES
-        if parts[part, at.BLOCK] < 0:
+        if parts[part, block] < 0:
             if ledger[NEXT_BLOCK] + blocks > BLOCKS:
                 ledger[UNLOADED] += 1
                 continue
             start, target = parts[part, at.SOURCE], ledger[NEXT_BLOCK] * BLOCK_BYTES
             for offset in range(size):
                 vram[np.uint64(target + offset)] = source[np.uint64(start + offset)]
-            parts[part, at.BLOCK] = ledger[NEXT_BLOCK]
+            parts[part, block] = ledger[NEXT_BLOCK]
             ledger[NEXT_BLOCK] += blocks
-        if parts[part, at.SHOWN] != ledger[COMMIT]:
-            parts[part, at.SHOWN] = ledger[COMMIT]
+        if parts[part, shown] != ledger[COMMIT]:
+            parts[part, shown] = ledger[COMMIT]
             ledger[BLOCKS_SHOWN] += blocks
 
 
@@ -169,6 +177,7 @@ def place(
     pieces: Ints,
     order: Ints,
     slots: Ints,
+    count: int,
     ints: Ints,
     parts: Ints,
     source: Bytes,
@@ -177,21 +186,22 @@ def place(
     vram: Bytes,
     ledger: Ints,
 ) -> None:
-    """Write the pieces that `order` picks into `slots`, one each."""
+    """Write the first `count` pieces that `order` picks into `slots`, one each."""
+    block = np.uint64(at.BLOCK + ledger[SIDE])
     for attempt in range(2):
-        _load(pieces, order, parts, source, vram, ledger)
+        _load(pieces, order[:count], parts, source, vram, ledger)
         if attempt or not ledger[UNLOADED]:
             break
         # Memory is full: reclaim all of it, and load only what is in view.
         ledger[NEXT_BLOCK] = 0
         for every in range(len(parts)):
-            parts[every, at.BLOCK] = -1
+            parts[every, block] = -1
 
     ledger[MATRICES] = ledger[ROUGH] = ledger[ALL_FLAGS] = 0
-    for index in range(len(order)):
+    for index in range(count):
         piece, entry = np.uint64(order[index]), np.uint64(4 * slots[index])
         row, part = np.uint64(pieces[piece, ROW]), np.uint64(pieces[piece, PART])
-        if parts[part, at.BLOCK] < 0:
+        if parts[part, block] < 0:
             oam[entry] = reg.OBJ_HIDDEN
             continue
         flags = ints[col.FLAGS, row]
@@ -217,4 +227,4 @@ def place(
         for layer in range(3):
             priority += layer_depths[layer] < ints[col.DEPTH, row]
         oam[entry], oam[entry + np.uint64(1)] = first, second
-        oam[entry + np.uint64(2)] = parts[part, at.BLOCK] | reg.pack(reg.OBJ_PRIORITY, priority)
+        oam[entry + np.uint64(2)] = parts[part, block] | reg.pack(reg.OBJ_PRIORITY, priority)

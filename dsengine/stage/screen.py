@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dsengine.assets import Asset
+from dsengine.errors import DsError
 from dsengine.oam import SlotAllocator
 from dsengine.palette import PALETTE_SIZE, Palette
 from dsengine.stage import layout
@@ -18,10 +19,11 @@ from dsengine.stage.effects import Effects
 from dsengine.stage.group import Group
 from dsengine.stage.layers import Layer, LayerStack
 from dsengine.stage.rotating import RotatingBackground
+from dsengine.stage.showing import Showing
 from dsengine.stage.sprite import DEEPEST, Sprite, SpriteOptions
 from dsengine.stage.table import X, Y
 from dsengine.stage.text import Align, Label, TextLayer
-from dsengine.stage.world import HEIGHT, WIDTH, Camera, World
+from dsengine.stage.world import HEIGHT, WIDTH, Camera, JoinedCamera, World
 from dsengine.video import Engine
 from dsengine.video import registers as reg
 from dsengine.video.state import aligned_bytes
@@ -91,7 +93,9 @@ class Screen(Effects):
         self.camera = Camera()
         self.background_palette = Palette(engine.palette[:PALETTE_SIZE])
         self.sprite_palette = Palette(engine.palette[PALETTE_SIZE:])
-        self._cast = Cast(engine, Colors(self.sprite_palette), self.camera)
+        self._cast = Cast(Colors(self.sprite_palette))
+        self._showing = Showing(self._cast, engine, self.camera)
+        self._sprite_colors = self.sprite_palette.colors
         self._reset_effects(LayerStack(engine, Colors(self.background_palette), self.camera))
         self._text: TextLayer | None = None
         self._translucent_sprites = False
@@ -107,19 +111,34 @@ class Screen(Effects):
             raise TypeError(f"expected a world such as ds.World(2048), not {world!r}")
         self.camera.world = self._cast.table.world = world
 
+    def join(self, above: "Screen", *, gap: int = 0) -> None:
+        """Make one tall world with the screen above, so that sprites cross from one to the other.
+
+        This screen then shows the world from y = 192 + `gap`. The two share their sprites, sprite
+        palette and camera, and the one above decides whether sprites are `paused`.
+        """
+        if self._cast.table.count or above is self or len(above._cast.showings) > 1:
+            raise DsError("join the other screen once, before making any sprite on this one.")
+        self.camera = self._stack.camera = JoinedCamera(above.camera, HEIGHT + int(gap))
+        self._cast, self.sprite_palette = above._cast, above.sprite_palette
+        self._showing = Showing(self._cast, self.engine, self.camera)
+        self._stack.changed = True
+
     @property
     def slots(self) -> SlotAllocator:
         """The OAM slots. Sprites leave alone any that you allocate to write `engine.oam` with."""
-        return self._cast.slots
+        return self._showing.slots
 
     def sprite(
         self, sheet: Asset, x: float = 0, y: float = 0, **options: Unpack[SpriteOptions]
     ) -> Sprite:
         """Add a sprite. If its sheet has an animation named "default", that starts playing."""
-        if unknown := options.keys() - SpriteOptions.__optional_keys__:
+        if options and (unknown := options.keys() - SpriteOptions.__optional_keys__):
             known = ", ".join(sorted(SpriteOptions.__optional_keys__))
             raise TypeError(f"a sprite has no option {unknown.pop()!r}. It has: {known}.")
         sprite = Sprite(self._cast, sheet, x, y)
+        if self._showing.side:
+            sprite._joined = True
         try:
             for name, value in options.items():
                 setattr(sprite, name, value)
@@ -181,6 +200,8 @@ class Screen(Effects):
         *,
         color: Ink = "white",
         shadow: Ink = None,
+        outline: Ink = None,
+        wrap: int | None = None,
         align: Align = "left",
         scale: int = 1,
     ) -> Label:
@@ -188,7 +209,7 @@ class Screen(Effects):
         layer = self._labels()
         label = Label(layer)
         label.text, label.x, label.y, label.align, label.scale = text, x, y, align, scale
-        label.color, label.shadow = color, shadow
+        label.color, label.shadow, label.outline, label.wrap = color, shadow, outline, wrap
         label._draw(layer._bitmap)  # So that a bad value raises here, and not at the next frame.
         layer.labels.append(label)
         return label
@@ -197,16 +218,16 @@ class Screen(Effects):
     def stats(self) -> Stats:
         """Counts of what is in use, and of what there is no room for."""
         self.commit()
-        cast = self._cast
+        showing = self._showing
         return Stats(
-            sprites=len(cast.table),
-            slots=len(cast.slots),
-            peak_slots=cast.peak_slots,
-            dropped=cast.dropped,
-            dropped_fragments=cast.dropped_fragments,
-            matrices=int(cast.ledger[layout.MATRICES]),
-            rough_turns=int(cast.ledger[layout.ROUGH]),
-            sprite_bytes=int(cast.ledger[layout.BLOCKS_SHOWN]) * layout.BLOCK_BYTES,
+            sprites=len(self._cast.table),
+            slots=len(showing.slots),
+            peak_slots=showing.peak_slots,
+            dropped=showing.dropped,
+            dropped_fragments=showing.dropped_fragments,
+            matrices=int(showing.ledger[layout.MATRICES]),
+            rough_turns=int(showing.ledger[layout.ROUGH]),
+            sprite_bytes=int(showing.ledger[layout.BLOCKS_SHOWN]) * layout.BLOCK_BYTES,
             sprite_colors=len(self.sprite_palette),
             background_colors=len(self.background_palette),
             layers=len(self._stack.layers),
@@ -215,7 +236,7 @@ class Screen(Effects):
     @property
     def last_drawn(self) -> tuple[int, int]:
         """`stats.slots` and `stats.dropped` as of the last frame drawn, at no cost."""
-        return len(self._cast.slots), self._cast.dropped
+        return len(self._showing.slots), self._showing.dropped
 
     def digest(self) -> bytes:
         """Where every sprite is, as bytes that are the same whether or not frames are drawn."""
@@ -228,11 +249,12 @@ class Screen(Effects):
             self._advance_fade()
         if self.paused:
             return
-        self._cast.advance()
+        if not self._showing.side:
+            self._cast.advance()
+            if self.sprite_palette.cycles:
+                self.sprite_palette.advance()
         for layer in self._stack.layers:
             layer._advance()
-        if self.sprite_palette.cycles:
-            self.sprite_palette.advance()
         if self.background_palette.cycles:
             self.background_palette.advance()
 
@@ -241,8 +263,10 @@ class Screen(Effects):
         stack = self._stack
         if stack.changed:
             depths = [layer.depth for layer in stack.front_to_back()]
-            self._cast.layer_depths[:] = (depths + [DEEPEST] * 4)[:4]
-        translucent = self._cast.commit()
+            self._showing.layer_depths[:] = (depths + [DEEPEST] * 4)[:4]
+        if self._showing.side:
+            self._sprite_colors[:] = self.sprite_palette.colors
+        translucent = self._showing.commit()
         if stack.changed or translucent != self._translucent_sprites:
             self._write_blending(translucent)
             display = SPRITE_DISPLAY | stack.write_controls() | self._write_windows()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NoReturn, TypedDict
+from typing import TYPE_CHECKING, Any, NoReturn, TypedDict, Unpack
 
 import numpy as np
 
@@ -11,21 +11,22 @@ from dsengine.color import Color
 from dsengine.errors import DsError, LimitError, RemovedError, UnknownNameError
 from dsengine.stage import table as columns
 from dsengine.stage.cutting import ZOOMS, Cut
-from dsengine.stage.fragments import Fragments
+from dsengine.stage.fragments import Burst, Fragments, plan_burst
 from dsengine.stage.table import SpriteTable, frame_of
-from dsengine.stage.world import UNIT, wrap_units
+from dsengine.stage.world import REAL_UNIT, UNIT, wrap_units
 
 if TYPE_CHECKING:
     from dsengine.stage.cast import Cast
 
 SMALLEST_SCALE = 1 / 64
 DEEPEST = 1_000_000
-REAL_UNIT = float(UNIT)  # Python multiplies two floats faster than a float and an int.
+WHOLE = Cut()
 
 
 class SpriteOptions(TypedDict, total=False):
     """The properties that can be given as a sprite is made."""
 
+    center: tuple[float, float]
     vx: float
     vy: float
     depth: int
@@ -111,16 +112,18 @@ class Sprite:
     mosaic = _Flag(columns.MOSAIC)
     is_window = _Flag(columns.WINDOW)
     _loops = _Flag(columns.LOOPS)
+    _joined = _Flag(columns.JOINED)
 
     def __init__(self, cast: "Cast", sheet: Asset, x: float, y: float) -> None:
         self._sheet = self._original = sheet = as_sheet(sheet)
-        self._cut = Cut()
+        self._cut = WHOLE
         self._animation: str | Animation | None = None
         cast.atlas.picture(sheet, self._cut)  # It can fail, so it comes before taking a row.
         position = x * REAL_UNIT, y * REAL_UNIT
         self._cast = cast
         self._table: SpriteTable = cast.table
-        self._row = cast.enrol(self)
+        self._row = cast.table.add()
+        cast.sprites[self._row] = self
         self.data: Any = None
         self._table.x[self._row], self._table.y[self._row] = position
         self._table.int[columns.FLAGS][self._row] = columns.VISIBLE
@@ -163,7 +166,8 @@ class Sprite:
 
     @center.setter
     def center(self, point: tuple[float, float]) -> None:
-        self.move_to(point[0] - self.width / 2, point[1] - self.height / 2)
+        _, height, width = self._sheet.pixels.shape
+        self.move_to(point[0] - width / 2, point[1] - height / 2)
 
     @property
     def vx(self) -> float:
@@ -315,36 +319,30 @@ class Sprite:
     @property
     def slots(self) -> tuple[int, ...]:
         """The OAM slots that it leases now: none while it is off screen or waiting."""
-        return self._cast.slots_of(self._row)
+        return tuple(slot for it in self._cast.showings for slot in it.slots_of(self._row))
 
     def touches(self, other: "Sprite", *, exact: bool = True) -> bool:
         """Whether solid pixels of the two overlap, or without `exact`, their boxes."""
         ours, theirs = np.array((self._row,), np.int64), np.array((other._row,), np.int64)
         return bool(self._cast.contacts.find(ours, theirs, other._cast.contacts, exact=exact)[0])
 
-    def explode(
-        self,
-        *,
-        frames: int = 40,
-        speed: float = 2,
-        grid: int | tuple[int, int] = 4,
-        keep: bool = False,
-    ) -> Fragments:
-        """Burst into a `grid` of pieces of the picture that it shows, and be removed.
+    def explode(self, *, keep: bool = False, **burst: Unpack[Burst]) -> Fragments:
+        """Burst into pieces of the picture that it shows, and be removed unless told to `keep`.
 
-        The outermost pieces fly at `speed` pixels a frame. With `keep`, the sprite stays.
+        `frames` (40) is how long it lasts, and `grid` (4) is how many pieces there are each way,
+        or (across, down). The outermost fly at `speed` (2) pixels a frame. `scatter` (0, up to
+        0.9) makes them stray from their even lattice.
         """
-        debris = self._copy()
-        fragments = Fragments(debris, frames=frames, speed=speed, grid=grid, inward=False)
-        if not keep:
-            self.remove()
-        return fragments
+        frames, rate, cut = plan_burst(self._cut, **burst)
+        debris = self._copy() if keep else self._hand_over()
+        for column in (columns.VX, columns.VY, columns.SPIN):
+            debris._table.real[column][debris._row] = 0
+        debris._show(debris.frame)
+        return Fragments(debris, frames, rate, cut, inward=False)
 
-    def implode(
-        self, *, frames: int = 40, speed: float = 2, grid: int | tuple[int, int] = 4
-    ) -> Fragments:
-        """Assemble out of flying pieces, moving and animating all the while."""
-        return Fragments(self, frames=frames, speed=speed, grid=grid, inward=True)
+    def implode(self, **burst: Unpack[Burst]) -> Fragments:
+        """Assemble out of flying pieces, moving all the while. It takes what `explode` does."""
+        return Fragments(self, *plan_burst(self._cut, **burst), inward=True)
 
     @property
     def alive(self) -> bool:
@@ -355,22 +353,28 @@ class Sprite:
         """Take it out of the world. Removing it again does nothing."""
         if self.alive:
             self._cast.dismiss(self._row)
-            gone: Any = Removed(f"the sprite {self._sheet.name!r}")
-            self._table = self._cast = gone
-            self._animation = None
+            self._retire()
+
+    def _retire(self) -> None:
+        gone: Any = Removed(f"the sprite {self._sheet.name!r}")
+        self._table = self._cast = gone
+        self._animation = None
+
+    def _handle_on(self, row: int) -> "Sprite":
+        """A new sprite for a row that holds what this one's does."""
+        twin = self._cast.sprites[row] = Sprite.__new__(Sprite)
+        twin._cast, twin._table, twin._row, twin.data = self._cast, self._table, row, None
+        twin._sheet, twin._original, twin._cut = self._sheet, self._original, self._cut
+        twin._animation = None
+        return twin
 
     def _copy(self) -> "Sprite":
-        """A sprite that looks as this one does now, and stands still."""
-        copy = Sprite(self._cast, self._sheet, 0, 0)
-        table = self._table
-        table.reals[:, copy._row] = table.reals[:, self._row]
-        for column in (columns.FLAGS, columns.DEPTH, columns.IMPORTANCE):
-            table.int[column][copy._row] = table.int[column][self._row]
-        for column in (columns.VX, columns.VY, columns.SPIN):
-            table.real[column][copy._row] = 0
-        copy._cut = self._cut
-        copy._show(self.frame)
-        return copy
+        return self._handle_on(self._table.copy(self._row))
+
+    def _hand_over(self) -> "Sprite":
+        heir = self._handle_on(self._row)
+        self._retire()
+        return heir
 
     def _make_room(self, scale: float) -> None:
         """Switch to a cut whose parts can turn at this scale without being clipped."""
@@ -382,7 +386,7 @@ class Sprite:
                 "Draw the art larger."
             )
         zoom = next(zoom for zoom in ZOOMS if scale <= zoom)
-        self._fit(self._sheet, Cut(self._cut.grid, zoom))
+        self._fit(self._sheet, self._cut._replace(zoom=zoom))
 
     def _fit(self, sheet: Sheet, cut: Cut) -> None:
         table, row = self._table, self._row

@@ -18,8 +18,9 @@ TIMELINE, LENGTH, START, BIRTH = range(7, 11)
 INTS = 11
 
 # Bits of FLAGS. A free row has none. TURNS is set once a row has been rotated or scaled.
-VISIBLE, FIXED, FLIP_X, FLIP_Y, LOOPS, TRANSLUCENT, MOSAIC, WINDOW, SHATTERED, TURNS = (
-    1 << bit for bit in range(10)
+# JOINED marks a row made on the screen that joined the world, which is where it shows if FIXED.
+VISIBLE, FIXED, FLIP_X, FLIP_Y, LOOPS, TRANSLUCENT, MOSAIC, WINDOW, SHATTERED, TURNS, JOINED = (
+    1 << bit for bit in range(11)
 )
 
 # Positions beyond this, or that are not numbers, count as here, so that sums cannot overflow.
@@ -131,6 +132,13 @@ class SpriteTable:
         self._serial += 1
         self.int[SERIAL][row] = self._serial
         return row
+
+    def copy(self, row: int) -> int:
+        """Take a row that is the same as another, but newer."""
+        twin = self.add()
+        self.reals[:, twin], self.ints[:, twin] = self.reals[:, row], self.ints[:, row]
+        self.int[SERIAL][twin] = self._serial
+        return twin
 
     def remove(self, row: int) -> None:
         """Give a row back."""

@@ -1,6 +1,7 @@
 """Labels: text that stays on the screen, all on one layer that is redrawn when any changes."""
 
 import math
+import textwrap
 from typing import Any, Literal
 
 import numpy as np
@@ -17,6 +18,7 @@ from dsengine.video import registers as reg
 Align = Literal["left", "center", "right"]
 HALVES_LEFT_OF_X = {"left": 0, "center": 1, "right": 2}
 
+AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 TEXT_DEPTH = -100
 CELLS = WIDTH * HEIGHT // 64
 
@@ -45,7 +47,8 @@ class Label:
     """Made by `Screen.text`. A letter is 6 pixels wide and a line is 10 tall, times `scale`.
 
     `x` and `y` are on the screen. `text` is anything that `str` takes. `shadow` is a second
-    colour, drawn a pixel down and to the right.
+    colour, drawn a pixel down and to the right, and `outline` is one drawn all round. With `wrap`,
+    lines break between words so as to be no wider than that many pixels.
     """
 
     text = _Look[object]()
@@ -53,6 +56,8 @@ class Label:
     y = _Look[float]()
     color = _Look[Ink]()
     shadow = _Look[Ink]()
+    outline = _Look[Ink]()
+    wrap = _Look[int | None]()
     align = _Look[Align]()
     scale = _Look[int]()
     visible = _Look[bool]()
@@ -64,7 +69,7 @@ class Label:
     @property
     def width(self) -> int:
         """The width of its longest line, in pixels."""
-        longest = max(len(font().glyphs(line)) for line in str(self.text).split("\n"))
+        longest = max(len(font().glyphs(line)) for line in self._lines().split("\n"))
         return longest * GLYPH_WIDTH * self.scale
 
     @property
@@ -80,13 +85,23 @@ class Label:
             gone: Any = Removed(f"the text {self.text!r}")
             self._layer = gone
 
+    def _lines(self) -> str:
+        text, wrap = str(self.__dict__["text"]), self.__dict__["wrap"]
+        if wrap is None:
+            return text
+        letters = max(1, int(wrap) // (GLYPH_WIDTH * int(self.scale)))
+        return "\n".join(textwrap.fill(line, letters) for line in text.split("\n"))
+
     def _draw(self, bitmap: NDArray[np.uint8]) -> None:
         looks, ink = self.__dict__, self._layer._stack.colors.ink
         if looks["visible"]:
-            text, x, y = str(looks["text"]), looks["x"], looks["y"]
+            text, x, y = self._lines(), looks["x"], looks["y"]
             align, scale = looks["align"], looks["scale"]
             if looks["shadow"] is not None:
                 write(bitmap, text, x + 1, y + 1, ink(looks["shadow"]), align, scale)
+            if looks["outline"] is not None:
+                for dx, dy in AROUND:
+                    write(bitmap, text, x + dx, y + dy, ink(looks["outline"]), align, scale)
             write(bitmap, text, x, y, ink(looks["color"]), align, scale)
 
 

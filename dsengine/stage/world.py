@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 WIDTH = 256
 HEIGHT = 192
@@ -9,6 +10,7 @@ HEIGHT = 192
 # Positions are whole numbers of this many to the pixel, so that tenths, 32nds and 256ths all
 # add up without drift.
 UNIT = 1280
+REAL_UNIT = float(UNIT)  # Python multiplies two floats faster than a float and an int.
 
 
 def wrap_units(units: int, size: int) -> int:
@@ -106,3 +108,22 @@ class Camera:
     def to_world(self, x: float, y: float) -> tuple[float, float]:
         """The point of the world that a point of the screen shows."""
         return self.world.wrap_x(self.x + x), self.world.wrap_y(self.y + y)
+
+
+class JoinedCamera(Camera):
+    """Looks at what is some pixels below another camera's view. Moving either moves both."""
+
+    __slots__ = ("_below", "_leader")
+
+    def __init__(self, leader: Camera, below: int) -> None:
+        self._leader, self._below = leader, below * UNIT
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(self._leader, name)
+        return value + self._below if name == "travel_y" else value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in Camera.__slots__:
+            setattr(self._leader, name, value - self._below if name == "travel_y" else value)
+        else:
+            super().__setattr__(name, value)

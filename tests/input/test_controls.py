@@ -122,3 +122,19 @@ def test_a_damaged_file_gives_the_defaults_and_a_notice(data):
     made = kept()
     assert made.sources("jump") == ("space", "x", "pad:a")
     assert "damaged" in made.store.notice
+
+
+def test_a_joystick_button_is_no_substitute_for_a_gamepad_s():
+    controls = Controls({"jump": ["pad:a", "joy:0"], "duck": ["pad:x", "joy:2"]})
+    controls.rebind("jump", "pad:x")
+    assert controls.sources("jump") == ("pad:x", "joy:0")
+    assert controls.sources("duck") == ("pad:a", "joy:2")
+
+
+def test_a_draft_changes_nothing_until_it_is_adopted():
+    controls = Controls({"jump": "z"})
+    draft = controls.copy()
+    draft.rebind("jump", "q")
+    assert controls.sources("jump") == ("z",)
+    controls.adopt(draft)
+    assert controls.sources("jump") == ("q",)

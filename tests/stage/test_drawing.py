@@ -92,3 +92,9 @@ def test_the_font(screen, golden):
     screen.text("\n".join(letters[i : i + 21] for i in range(0, 105, 21)), 2, 2, scale=2)
     screen.text("Sphinx of black quartz, judge my vow!", 2, 120, color="gold", shadow="black")
     golden(screen.render(), "font")
+
+
+def test_a_label_wraps_between_words_and_takes_an_outline(screen):
+    assert screen.text("one two three", wrap=48, color=None).width == 6 * len("one two")
+    screen.text(".", 100, 100, color=1, outline=2)
+    assert seen(screen)[105:108, 101:104].tolist() == [[2, 2, 2], [2, 1, 2], [2, 2, 2]]

@@ -81,3 +81,18 @@ def test_a_sprite_can_explode_while_it_is_forming(screen):
     heir = screen.sprite(block(2))
     run(screen, 12)
     assert (forming.done, heir.alive, screen.stats.sprites) == (True, True, 1)
+
+
+def test_a_scattered_burst_leaves_the_lattice_but_stays_centred(screen):
+    screen.sprite(block(1, 16, 16), 120, 88).explode(scatter=0.4)
+    run(screen, 20)
+    frame = seen(screen)
+    assert_array_equal(frame, frame[::-1, ::-1])
+    assert np.count_nonzero(frame.any(axis=0)) > 32
+
+
+def test_a_sprite_that_is_kept_moves_on_while_its_pieces_do_not(screen):
+    sprite = screen.sprite(block(1), 100, 80, vx=1)
+    burst = sprite.explode(keep=True)
+    run(screen, 5)
+    assert (sprite.x, burst.sprite.x, screen.stats.slots) == (105, 100, 17)

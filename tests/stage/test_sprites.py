@@ -232,3 +232,18 @@ def test_a_position_that_is_nowhere_draws_nothing(screen, place):
     screen.sprite(block(1), place, place, fixed=True)
     screen.advance()
     assert not seen(screen).any()
+
+
+def test_joined_screens_show_one_tall_world(screen):
+    top, art, badge = ds.Screen(), noise(16, 32), noise(8, 8, seed=1)
+    screen.join(top, gap=4)
+    screen.sprite(badge, 1, 2, fixed=True)
+    top.sprite(art, 100, 170, vy=1)
+    screen.camera.x = 30
+    for _ in range(10):
+        top.advance()
+        screen.advance()
+    assert_array_equal(seen(top), painted((art.pixels[0], 70, 180)))
+    assert_array_equal(seen(screen), painted((art.pixels[0], 70, -16), (badge.pixels[0], 1, 2)))
+    with pytest.raises(ds.DsError, match="once"):
+        screen.join(top)
