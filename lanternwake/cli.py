@@ -62,7 +62,7 @@ def _set_up(arguments: argparse.Namespace) -> tuple["Cabinet", ds.RunOptions]:
         raise ds.DsError(f"--wave is from 1 to {LAST_FIRST_WAVE}, not {wave}.")
     if options.replay is not None:
         try:
-            scores = BestScores(options.game["scores"])
+            scores = BestScores(str(options.game["scores"]))
         except (ValueError, TypeError, RecursionError):
             raise ds.BadFileError(options.replay, "is damaged. Record it again.") from None
     cabinet = Cabinet(

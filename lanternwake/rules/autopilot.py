@@ -2,12 +2,16 @@
 
 from lanternwake.rules.creatures import Chandelier, Creature, Snuffer, Whorl
 from lanternwake.rules.fixtures import Lamp
+from lanternwake.rules.glimmers import LOOSE, Glimmer
 from lanternwake.rules.guide import next_goal
-from lanternwake.rules.reef import FLARE_COST, Reef
+from lanternwake.rules.reef import FLARE_COST, LOW_AIR, Reef
 from lanternwake.rules.space import Body, across, side
 from lanternwake.rules.wick import Helm
 
 THINK_PERIOD = 4  # Frames between decisions, which is about as quick as a good player.
+GREED = 11  # The wake that it is content with.
+DETOUR = 230
+CRUISING_Y = 96  # Above the lamps' reach.
 SIGHT = 96
 STAND_OFF = 48
 LOOK_AHEAD = 10  # Frames.
@@ -37,6 +41,13 @@ class Autopilot:
         goal = next_goal(reef)
         if isinstance(goal, Lamp) and goal.threat:
             return next(it for it in reef.creatures if isinstance(it, Snuffer) and it.lamp is goal)
+        if isinstance(goal, Lamp) and len(reef.wake) < GREED and reef.air > 2 * LOW_AIR:
+            # A longer wake scores more, if the lamps can use it and the next glimmer is near.
+            lacking = sum(lamp.need - lamp.promised for lamp in reef.lamps)
+            loose = (it for it in reef.glimmers if it.mind.state in LOOSE)
+            extra = min(loose, key=reef.wick.distance, default=None)
+            if extra and len(reef.wake) < lacking and reef.wick.distance(extra) < DETOUR:
+                return extra
         return goal
 
     def _decide(self, reef: Reef) -> Helm:
@@ -66,6 +77,8 @@ class Autopilot:
                 dx = -side(gap)
             elif room < STAND_OFF and wick.facing == dx:
                 dx = 0
+        elif isinstance(goal, Glimmer) and abs(gap) > 40 and reef.wake:
+            rise = min(goal.y, CRUISING_Y) - wick.y
         return dx, side(rise) if abs(rise) > 6 else 0
 
 

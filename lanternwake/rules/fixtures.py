@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 GLOBE_Y = SEABED - 32
 LAMP_REACH = 38
 LAMP_POINTS = 250
-DELIVERY_PERIOD = 7
+DELIVERY_PERIOD = 4  # So that the lamp lights while a passing pilot can still see it.
 DELIVERY_POINTS = 20  # Times the length of the wake that a glimmer leaves.
 BUBBLE_PERIOD = 200
 

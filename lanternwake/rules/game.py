@@ -156,11 +156,11 @@ class Game:
     def _celebrate(self) -> str | None:
         reef = self.reef
         reef.pilot(self._helm)
+        reef.drift()
         if reef.creatures and self._phases.frames % 4 == 0:
             # The light breaks what glass is left, nearest first, for no points.
-            creature = min(reef.creatures, key=reef.wick.distance)
-            reef.creatures.remove(creature)
-            reef.emit(Cue.SHATTER, creature)
+            min(reef.creatures, key=reef.wick.distance).shatter()
+            self._events[:] = [event._replace(points=0) for event in self._events]
         if self._phases.frames + 1 < WON_FRAMES:
             return None
         self.diver.dive(reef.wave.number + 1)

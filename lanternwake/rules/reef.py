@@ -109,8 +109,8 @@ class Reef:
 
     def _act(self, helm: Helm) -> None:
         wick = self.wick
-        if helm.chime and not wick.chime_wait:
-            wick.chime_wait = CHIME_COOLDOWN
+        if wick.wants_chime and not wick.chime_wait:
+            wick.wants_chime, wick.chime_wait = False, CHIME_COOLDOWN
             self.emit(Cue.CHIME, self.chimes.add(Chime(wick, len(self.wake))))
         if helm.dart and not wick.dart_wait:
             wick.dart(helm)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Current(NamedTuple):
-    """A band of water that carries swimmers sideways, in pixels a frame."""
+    """A band of water that carries the Wick sideways, in pixels a frame."""
 
     top: int
     bottom: int
@@ -35,7 +35,7 @@ WATERS = (
         "Light every lamp",
         lamps=3,
         need=5,
-        creatures={"gulper": 3, "burr": 2, "needle": 1},
+        creatures={"gulper": 2, "burr": 3},
     ),
     Water(
         "Kelp Cloister",

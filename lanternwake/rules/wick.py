@@ -44,6 +44,8 @@ class Wick(Body):
         self.dart_wait = 0
         self.chime_wait = 0
         self.grace = 0
+        self.wants_chime = False
+        self._chime_held = False
 
     @property
     def safe(self) -> bool:
@@ -55,6 +57,9 @@ class Wick(Body):
         self.dart_wait = max(0, self.dart_wait - 1)
         self.chime_wait = max(0, self.chime_wait - 1)
         self.grace = max(0, self.grace - 1)
+        # A tap during the cooldown is remembered, so that none seems to be ignored.
+        self.wants_chime |= helm.chime and not (self._chime_held and self.chime_wait)
+        self._chime_held = helm.chime
         self.swimming = bool(helm.dx or helm.dy)
         if helm.dx:
             self.facing = helm.dx
@@ -81,6 +86,7 @@ class Wick(Body):
         """Come back whole, at rest, with a moment's grace."""
         self.vx = self.vy = 0.0
         self.darting = self.dart_wait = 0
+        self.wants_chime = False
         self.grace = GRACE_FRAMES
 
 

@@ -8,18 +8,18 @@ from lanternwake.cabinet import Cabinet
 from lanternwake.rules import Diver
 from lanternwake.saves import LETTERS, MOST_POINTS, PLACES, Entry
 from lanternwake.scenes.menu import Intent
-from lanternwake.scenes.page import Next, Page
+from lanternwake.scenes.page import Page
 from lanternwake.view.theme import AMBER, CREAM, FOAM, MINT, SLATE, write
 
 DEAF_FRAMES = 30  # Whoever was still chiming as the game ended must not enter a letter by it.
 
 
-def after_game(cabinet: Cabinet, divers: Sequence[Diver], then: Next) -> ds.Scene:
+def after_game(cabinet: Cabinet, divers: Sequence[Diver], then: ds.SceneSource) -> ds.Scene:
     """Ask each diver who has earned a place for initials, and go on to `then`."""
     for place, diver in enumerate(divers):
         if cabinet.ranked and cabinet.scores.qualifies(diver.score):
             return Initials(cabinet, partial(after_game, cabinet, divers[place + 1 :], then), diver)
-    return then()
+    return then() if callable(then) else then
 
 
 class BestScoresPage(Page):
@@ -44,7 +44,7 @@ class Initials(Page):
     heading = "Well dived!"
     water = 5
 
-    def __init__(self, cabinet: Cabinet, then: Next, diver: Diver) -> None:
+    def __init__(self, cabinet: Cabinet, then: ds.SceneSource, diver: Diver) -> None:
         super().__init__(cabinet, then)
         self._diver = diver
         self._letters = [0, 0, 0]

@@ -1,8 +1,6 @@
 """Rebinding each player's keys and gamepad. Nothing changes until it is confirmed."""
 
-import copy
 import re
-from collections.abc import Callable
 from functools import partial
 
 import dsengine as ds
@@ -15,16 +13,13 @@ BUTTONS = ("Confirm", "Cancel", "Defaults")
 FIRST_ROW, LAST_ROW = -1, len(ACTIONS)  # The choice of player, and the buttons.
 PATIENCE = 5 * 60  # A pad has no Escape, so a wait for a press also ends by itself.
 RESERVED = re.compile(r"f\d+|pause")  # The window's keys.
-GAMEPAD = ("pad:", "stick:", "rstick:", "joy:")
 
 
 class ControlsPage(Page):
     water = 3
 
     def lay_out(self) -> None:
-        self.draft = copy.deepcopy(self.cabinet.controls)
-        self.draft.store = None
-        self._edits: list[Callable[[ds.Controls], object]] = []
+        self.draft = self.cabinet.controls.copy()
         self._player = self._button = 0
         self._row = 0
         self._waiting: ds.Timer | None = None
@@ -76,10 +71,10 @@ class ControlsPage(Page):
         else:
             self._clashed = {*self.draft.clashes(source, player=player)}
             self._clashed.discard((player, action))
-            self._edit(lambda controls: controls.rebind(action, source, player=player))
+            self.draft.rebind(action, source, player=player)
             self._say("", SLATE)
             for owner, lost in self._clashed:
-                now = self.draft.label(lost, player=owner, gamepad=source.startswith(GAMEPAD))
+                now = self.draft.label(lost, player=owner, gamepad=not ds.is_key(source))
                 whose = "" if owner == player else f"diver {owner + 1} "
                 self._say(f"Clash: {whose}{lost.removeprefix('swim_')} is now {now}", ROSE)
         self.sound("menu_choose")
@@ -87,17 +82,12 @@ class ControlsPage(Page):
 
     def _restore(self) -> None:
         self.sound("menu_choose")
-        self._edit(ds.Controls.reset)
+        self.draft.reset()
         self._clashed = set()
         self._say("Defaults restored. Confirm to keep", AMBER)
 
-    def _edit(self, edit: Callable[[ds.Controls], object]) -> None:
-        edit(self.draft)
-        self._edits.append(edit)
-
     def _confirm(self) -> None:
-        for edit in self._edits:
-            edit(self.cabinet.controls)
+        self.cabinet.controls.adopt(self.draft)
         self.sound("menu_choose")
         self.switch(self.then)
 

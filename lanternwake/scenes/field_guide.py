@@ -1,6 +1,5 @@
 """A page on each inhabitant of the reef, with a live specimen on the top screen."""
 
-import textwrap
 from typing import NamedTuple
 
 import dsengine as ds
@@ -9,7 +8,7 @@ from lanternwake.rules.creatures.chandelier import HANGING_PLACES
 from lanternwake.scenes.menu import Intent
 from lanternwake.scenes.page import Page
 from lanternwake.view.looks import LOOKS
-from lanternwake.view.puppets import shards
+from lanternwake.view.puppets import SCATTER, shards
 from lanternwake.view.theme import AMBER, FOAM, MINT, write
 
 PAGE_FRAMES = 330
@@ -72,8 +71,8 @@ LEAVES = (
     Leaf(
         "chandelier",
         "The Chandelier",
-        "Haunts every fifth wave, and hoards the glimmers of the last lamp.",
-        "Break the pendants, then the bell.",
+        "Haunts every fifth wave, hoarding the last lamp's glimmers.",
+        "Break its four pendants first, and then the bell.",
     ),
 )
 
@@ -85,11 +84,12 @@ class FieldGuide(Page):
         self.leaf = 0
         self._specimen: list[ds.Sprite] = []
         self._poses: list[str] = []
-        self._number = write(self.top, "", 12, FOAM)
+        self._number = write(self.top, "", 22, FOAM)
         self._name = write(self.bottom, "", 24, AMBER, scale=2)
         self._points = write(self.bottom, "", 48, FOAM)
         self._habit = write(self.bottom, "", 72)
         self._advice = write(self.bottom, "", 120, MINT)
+        self._habit.wrap = self._advice.wrap = 204
         self.every(POSE_FRAMES, self._change_pose)
         if not self.attract:
             self.footer.text = "← →: turn the page   Esc: back"
@@ -112,12 +112,12 @@ class FieldGuide(Page):
         self.leaf, leaf = number, LEAVES[number]
         self._number.text = f"Field guide  {number + 1}/{len(LEAVES)}"
         self._name.text = leaf.name
-        self._habit.text = textwrap.fill(leaf.habit, 34)
-        self._advice.text = textwrap.fill(leaf.advice, 34)
+        self._habit.text = leaf.habit
+        self._advice.text = leaf.advice
         for sprite in self._specimen:
-            sprite.explode(frames=24, speed=3, grid=shards(sprite))
+            sprite.explode(frames=24, speed=3, grid=shards(sprite), scatter=SCATTER)
         self._specimen, self._poses = [], []
-        self.vignette.show(swimmers=not leaf.kind)
+        self.vignette.show(visible=not leaf.kind)
         self._points.text = "Your friends"
         if leaf.kind:
             self._points.text = f"{KINDS.get(leaf.kind, Chandelier).points} points"
@@ -135,8 +135,8 @@ class FieldGuide(Page):
             parts += [("pendant", "hang", x, y - 12) for x, y in HANGING_PLACES]
         for depth, (sheet, animation, x, y) in enumerate(parts, -10):
             sprite = self.top.sprite(self.cabinet.art[sheet], animation=animation, depth=depth)
-            sprite.scale, sprite.center = ZOOM, (128 + ZOOM * x, 76 + ZOOM * y)
-            sprite.implode(frames=36, speed=2, grid=shards(sprite))
+            sprite.scale, sprite.center = ZOOM, (128 + ZOOM * x, 92 + ZOOM * y)
+            sprite.implode(frames=36, speed=2, grid=shards(sprite), scatter=SCATTER)
             self._specimen.append(sprite)
 
     def _change_pose(self) -> None:

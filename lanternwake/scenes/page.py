@@ -1,7 +1,6 @@
 """What the scenes outside play share: a reef on the top screen, and a framed page below."""
 
 import textwrap
-from collections.abc import Callable
 from typing import NamedTuple
 
 import dsengine as ds
@@ -11,16 +10,14 @@ from lanternwake.view.sea import Sea
 from lanternwake.view.theme import AMBER, CREAM, SHADOW, SLATE, write
 from lanternwake.view.vignette import Vignette
 
-Next = Callable[[], ds.Scene]
-
 FADE_FRAMES = 10
 
 
 class Attract(NamedTuple):
     """The ways out of a scene that is showing itself off."""
 
-    play: Next
-    title: Next
+    play: ds.SceneSource
+    title: ds.SceneSource
 
     def interrupt(self, scene: ds.Scene, intent: Intent) -> None:
         """Start begins a game, F3 and anything else a menu knows go back to the title."""
@@ -36,7 +33,9 @@ class Page(ds.Scene):
     heading = ""
     water = 1
 
-    def __init__(self, cabinet: Cabinet, then: Next, attract: Attract | None = None) -> None:
+    def __init__(
+        self, cabinet: Cabinet, then: ds.SceneSource, attract: Attract | None = None
+    ) -> None:
         self.cabinet = cabinet
         self.then = then
         self.attract = attract

@@ -73,4 +73,4 @@ class PauseMenu:
         self._menu = Menu(self._scene, self._cabinet, choices, y=80, pitch=16)
 
     def _visit(self, page: type[Page]) -> None:
-        self._scene.switch(page(self._cabinet, lambda: self._scene))
+        self._scene.switch(page(self._cabinet, self._scene))

@@ -1,6 +1,6 @@
 """A game in progress: pads to the rules, and the rules' events to the screens and speakers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import dsengine as ds
@@ -10,7 +10,7 @@ from lanternwake.rules import Autopilot, Cue, Event, Game, Helm
 from lanternwake.rules.space import across
 from lanternwake.scenes.best_scores import after_game
 from lanternwake.scenes.menu import IntentReader
-from lanternwake.scenes.page import Attract, Next
+from lanternwake.scenes.page import Attract
 from lanternwake.scenes.pause import PauseMenu
 from lanternwake.view.captions import Captions, Coach
 from lanternwake.view.chart_table import ChartTable
@@ -31,38 +31,38 @@ def endless_play(cabinet: Cabinet) -> ds.Scene:
 class Play(ds.Scene):
     """It can be left for a page of settings and started again, and is then still paused."""
 
-    def __init__(self, cabinet: Cabinet, then: Next, *, players: int = 1) -> None:
+    counts = True  # As a real game, for the best score and the best wave.
+
+    def __init__(self, cabinet: Cabinet, then: ds.SceneSource, *, players: int = 1) -> None:
         self.cabinet = cabinet
         self.then = then
-        self.pause_menu: PauseMenu | None = None
+        self.paused = False
         self._players = players
         self._pilot = Autopilot() if cabinet.autopilot else None
         self._coaches = [Coach(cabinet.controls, player) for player in range(players)]
 
     def start(self) -> None:
         cabinet = self.cabinet
-        if self.pause_menu is None:
+        if not self.paused:
             self.game = self._new_game()
         cabinet.settings.apply(self.audio)
         self.audio.play_music(cabinet.sounds.music("dive"))
-        self._table = ChartTable(self.top, cabinet.art, self.game, cabinet.scores.best)
-        self._enter_reef()
-        if self.pause_menu is not None:
-            self._show([])
-            self._pause()
+        self.pause_menu: PauseMenu | None = None
+        self._table = ChartTable(
+            self.top, cabinet.art, self.game, best=cabinet.scores.best, contending=self.counts
+        )
+        self._change_reef([])
 
     def update(self, pad: ds.Pad) -> None:
         self.cabinet.tally.count_slots(self.top, self.bottom)
         if self.pause_menu is not None:
             self.pause_menu.update()
-        elif pad.pressed("escape") or any(it.pressed("pause") for it in self.pads):
-            self._pause()
-        else:
-            self._play_frame()
+            return
+        self.paused |= pad.pressed("escape") or any(it.pressed("pause") for it in self.pads)
+        self._play_frame()
 
     def focus_lost(self) -> None:
-        if self.pause_menu is None:
-            self._pause()
+        self.paused = True
 
     def state_hash(self) -> str:
         return self.game.state_hash()
@@ -74,17 +74,35 @@ class Play(ds.Scene):
         return game
 
     def _play_frame(self) -> None:
+        if self._chores:
+            self._chores.pop(0)()
+        elif self.paused:
+            self._open_menu()
+        else:
+            self._run_rules()
+
+    def _run_rules(self) -> None:
         game = self.game
         events = game.update(self._helm())
         if game.phase == "over":
             self._end()
-            return
-        if game.reef is not self.view.reef:
-            self.bottom.reset()
-            self._enter_reef()
-        elif game.leaving_in == FADE_FRAMES:
-            self.bottom.fade(-1, FADE_FRAMES)
-        self._show(events)
+        elif game.reef is not self.view.reef:
+            self._change_reef(events)
+        else:
+            if game.leaving_in == FADE_FRAMES:
+                self.bottom.fade(-1, FADE_FRAMES)
+            self._show(events)
+
+    def _change_reef(self, events: Sequence[Event]) -> None:
+        """Rebuild the bottom screen in the dark, over a few frames, so that none runs long."""
+        self.bottom.reset()
+        self.bottom.brightness = -1
+        fade_in = partial(self.bottom.fade, 0, FADE_FRAMES)
+        self._chores: list[Callable[[], None]] = [
+            self._enter_reef,
+            partial(self._show, events),
+            fade_in,
+        ]
 
     def _helm(self) -> Helm:
         if self._pilot is not None:
@@ -96,9 +114,7 @@ class Play(ds.Scene):
         random, flash = self.random.stream("effects"), cabinet.settings.flash_strength
         self.view = ReefView(self.bottom, cabinet.art, game.reef, random=random, flash=flash)
         self.captions = Captions(self.bottom, game, self._coach())
-        self.bottom.brightness = -1
-        self.bottom.fade(0, FADE_FRAMES)
-        if game is cabinet.tally.game:
+        if self.counts:
             cabinet.tally.best_wave = max(cabinet.tally.best_wave, game.reef.wave.number)
 
     def _coach(self) -> Coach | None:
@@ -116,7 +132,7 @@ class Play(ds.Scene):
                 pan = max(-0.8, min(offset / EARSHOT, 0.8))
                 self.cabinet.sounds.play(self.audio, cue, pan=pan, step=step)
 
-    def _pause(self) -> None:
+    def _open_menu(self) -> None:
         self.pause_menu = PauseMenu(self, self.cabinet, resume=self._resume, abandon=self._end)
         self.bottom.brightness = 0
         self._freeze(frozen=True)
@@ -124,7 +140,7 @@ class Play(ds.Scene):
     def _resume(self) -> None:
         assert self.pause_menu is not None
         self.pause_menu.remove()
-        self.pause_menu = None
+        self.pause_menu, self.paused = None, False
         self._freeze(frozen=False)
 
     def _freeze(self, *, frozen: bool) -> None:
@@ -139,7 +155,9 @@ class Play(ds.Scene):
 class Demonstration(Play):
     """The autopilot plays a little of one of the first waves, as part of the attract loop."""
 
-    def __init__(self, cabinet: Cabinet, then: Next, attract: Attract) -> None:
+    counts = False
+
+    def __init__(self, cabinet: Cabinet, then: ds.SceneSource, attract: Attract) -> None:
         super().__init__(cabinet, then)
         self._pilot = Autopilot()
         self._attract = attract
@@ -162,7 +180,7 @@ class Demonstration(Play):
 
     def _enter_reef(self) -> None:
         super()._enter_reef()
-        write(self.bottom, "Demonstration · Press Enter or Start", 5)
+        write(self.bottom, "Demonstration · Press Enter or Start", 22)
 
     def _coach(self) -> None:
         return None

@@ -9,7 +9,7 @@ from lanternwake.scenes.controls_page import ControlsPage
 from lanternwake.scenes.credits import Credits
 from lanternwake.scenes.field_guide import FieldGuide
 from lanternwake.scenes.menu import Choice, Intent, Menu
-from lanternwake.scenes.page import Attract, Next, Page
+from lanternwake.scenes.page import Attract, Page
 from lanternwake.scenes.play import Demonstration, Play
 from lanternwake.scenes.settings_page import SettingsPage
 from lanternwake.view.theme import write
@@ -37,7 +37,7 @@ class Title(Page):
         logo.center = 128, 42
         motto = write(self.top, "Lead the glimmers home", 70)
         if self._assemble:
-            logo.implode(frames=ASSEMBLY_FRAMES, speed=2.2, grid=(26, 4))
+            logo.implode(frames=ASSEMBLY_FRAMES, speed=2.2, grid=(26, 4), scatter=0.6)
             motto.visible = False
             self.sound("form")
             self.after(ASSEMBLY_FRAMES, lambda: setattr(motto, "visible", True))
@@ -70,13 +70,13 @@ class Title(Page):
         else:
             self.menu.update(intent)
 
-    def _play(self, players: int) -> Next:
+    def _play(self, players: int) -> ds.SceneSource:
         return partial(Play, self.cabinet, self.then, players=players)
 
     def _visit(self, page: type[Page]) -> None:
         self.switch(page(self.cabinet, partial(Title, self.cabinet, place=self.menu.place)))
 
-    def _attract_loop(self) -> Next:
+    def _attract_loop(self) -> ds.SceneSource:
         cabinet, attract = self.cabinet, Attract(self._play(1), self.then)
         scores = partial(BestScoresPage, cabinet, partial(intro, cabinet), attract)
         return partial(

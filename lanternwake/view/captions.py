@@ -6,10 +6,12 @@ import dsengine as ds
 from lanternwake.rules import Cue, Event, Game, Reef
 from lanternwake.rules.game import time_bonus, wake_bonus
 from lanternwake.rules.reef import FLARE_COST, LOW_AIR
-from lanternwake.view.theme import ALARM, AMBER, CREAM, FOAM, write
+from lanternwake.view.theme import AMBER, CREAM, FOAM, OUTLINE, write
 
 ADVICE_PERIOD = 20
 TIP_FRAMES = 240
+CALM = (CREAM, OUTLINE)
+URGENT = ("#ffffff", "#ce1029")  # Red letters would be lost on green water.
 
 
 class Coach:
@@ -19,6 +21,7 @@ class Coach:
         self._controls = controls
         self._player = player
         self._done: set[Cue] = set()
+        self._has_swum = False
         self._tip_frames = 0
 
     def notice(self, cue: Cue) -> None:
@@ -31,16 +34,17 @@ class Coach:
         swim = "Arrows" if ways == ["UP", "LEFT", "DOWN", "RIGHT"] else " ".join(ways)
         return f"{swim}: swim   {self._key('chime')}: chime"
 
-    def advice(self, reef: Reef) -> tuple[str, str]:
-        """The words and their colour."""
+    def advice(self, reef: Reef) -> tuple[str, tuple[str, str]]:
+        """The words, and their colour and outline."""
         if reef.air <= LOW_AIR:
-            return "Air low! Light a lamp, or catch a bubble", ALARM
+            return "Air low! Light a lamp, or catch a bubble", URGENT
         if any(lamp.threat for lamp in reef.lamps):
-            return "A snuffer is putting out a lamp!", ALARM
-        return self._lesson(reef) if reef.wave.number == 1 else "", CREAM
+            return "A snuffer is putting out a lamp!", URGENT
+        return self._lesson(reef) if reef.wave.number == 1 else "", CALM
 
     def _lesson(self, reef: Reef) -> str:
-        if reef.frames < 150 and Cue.GATHER not in self._done:
+        self._has_swum |= reef.wick.swimming
+        if not self._has_swum or reef.frames < 90:
             return self.keys()
         if Cue.SHATTER not in self._done and any(
             creature.within(reef.wick, 120, 192) for creature in reef.creatures
@@ -50,7 +54,9 @@ class Coach:
             lacking = min(lamp.need - lamp.promised for lamp in reef.lamps) - len(reef.wake)
             if Cue.GATHER not in self._done:
                 return "Swim close to the little glimmers"
-            return f"Gather {lacking} more" if lacking > 0 else "Lead them to a dark lamp"
+            if lacking > 0:
+                return f"A lamp needs {lacking} more glimmer{'s' * (lacking > 1)}"
+            return "Lead your glimmers to a dark lamp"
         tips = (
             "Light every lamp. A long wake scores more",
             f"{self._key('dart')}: dart safely through danger",
@@ -72,11 +78,11 @@ class Captions:
         self._coach = coach
         self._frame = 0
         self._banner_ends = 0
-        self._advice = write(screen, "", 5)
+        self._advice = write(screen, "", 22)
         self._banner = (
-            write(screen, "", 30, FOAM),
-            write(screen, "", 43, AMBER, scale=2),
-            write(screen, "", 66),
+            write(screen, "", 42, FOAM),
+            write(screen, "", 54, AMBER, scale=2),
+            write(screen, "", 76),
         )
 
     def show(self, *, visible: bool) -> None:
@@ -95,8 +101,8 @@ class Captions:
             self._raise_banner("", "", "", 0)
         if coach and self._frame % ADVICE_PERIOD == 0:
             under_way = game.phase in ("forming", "diving")
-            advice = coach.advice(game.reef) if under_way else ("", CREAM)
-            self._advice.text, self._advice.color = advice
+            advice = coach.advice(game.reef) if under_way else ("", CALM)
+            self._advice.text, (self._advice.color, self._advice.outline) = advice
         self._frame += 1
 
     def _announce(self, cue: Cue) -> None:

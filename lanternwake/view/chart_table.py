@@ -34,11 +34,14 @@ class ScorePlate:
 
 
 class ChartTable:
-    """Fills an empty screen, and then keeps up with a game."""
+    """Fills an empty screen, and then keeps up with a game, which may be `contending` for best."""
 
-    def __init__(self, screen: ds.Screen, art: Art, game: Game, best: int) -> None:
+    def __init__(
+        self, screen: ds.Screen, art: Art, game: Game, *, best: int, contending: bool
+    ) -> None:
         self._game = game
         self._record = best
+        self._contenders = game.divers if contending else []
         self._frame = 0
         self._standing: object = None
         screen.background(art["panel"])
@@ -93,7 +96,7 @@ class ChartTable:
         self._standing = standing
         for plate, owner in zip(self._plates, game.divers, strict=True):
             plate.update(playing=owner is diver)
-        self._best.text = max(self._record, *(diver.score for diver in game.divers))
+        self._best.text = max([self._record, *(diver.score for diver in self._contenders)])
         self._wave.text = reef.wave.number
         self._lamps.text = f"{reef.lamps_lit}/{len(reef.lamps)}"
         self._wake.text = len(reef.wake)

@@ -3,7 +3,7 @@
 import dsengine as ds
 
 FLASH_GAP = 21  # Frames. Four flashes then span more than a second.
-FLASH_FRAMES = 14
+FLASH_FRAMES = 10
 
 
 class Flashes:

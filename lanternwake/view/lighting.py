@@ -3,10 +3,11 @@
 import dsengine as ds
 from lanternwake.rules import Reef
 from lanternwake.rules.space import Body, across
+from lanternwake.view.sea import GLOW
 from lanternwake.view.theme import MIDDLE
 
-DUSK = -0.25  # The shade of a reef with no lamp lit.
-NIGHT = -0.625
+DUSK = -0.2  # The shade of a reef with no lamp lit.
+NIGHT = -0.5625
 EASING = 0.005
 LANTERN_RADIUS = 62
 LAMP_RADIUS = 54
@@ -36,6 +37,7 @@ class Lighting:
             screen.spare_from_shade(screen.text_layer, *self._spared)
         else:
             screen.spare_from_shade(screen.text_layer, "sprites", *self._spared)
+        screen.opacity = 0 if on else GLOW  # The hardware never shades what is translucent.
         screen.shade = -0.75 if on else self._shade
 
     def update(self, centre: float) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
-import dsengine as ds
 from lanternwake.view.theme import ALARM, FOAM, MINT, ROSE, VIOLET
 
 
@@ -16,10 +15,8 @@ class Look(NamedTuple):
     usual: str
     states: Mapping[str, str] = MappingProxyType({})
     shaking: str | None = None  # The state in which it trembles, as a warning.
-    struck: str | ds.Animation | None = None  # Shown for a moment when a chime fails to break it.
+    struck: str | None = None  # Shown for a moment when a chime fails to break it.
 
-
-WINCE = ds.Animation((7,), (1,))  # The Chandelier's "hurt" without its white frame, which strobes.
 
 LOOKS = MappingProxyType(
     {
@@ -35,7 +32,7 @@ LOOKS = MappingProxyType(
         "burr": Look("burr", ROSE, "idle", {"swell": "swell"}),
         "whorl": Look("whorl", FOAM, "swim", shaking="wind", struck="clang"),
         "ribbon": Look("ribbon_head", "#42c64a", "swim", shaking="coil"),
-        "chandelier": Look("chandelier", "#ffffff", "pulse", shaking="shudder", struck=WINCE),
+        "chandelier": Look("chandelier", "#ffffff", "pulse", shaking="shudder", struck="hurt"),
         "pendant": Look("pendant", "#ffffff", "hang"),
     }
 )

@@ -8,10 +8,12 @@ import dsengine as ds
 from lanternwake.rules import Reef
 from lanternwake.rules.creatures import Burr
 from lanternwake.rules.fixtures import VENT_LIFT, VENT_REACH
+from lanternwake.rules.reef import FLARE_REACH
 from lanternwake.rules.space import SEABED, Body, across
-from lanternwake.view.theme import AMBER, FOAM, MIDDLE, SHADOW, SLATE
+from lanternwake.view.theme import AMBER, CREAM, FOAM, MIDDLE, SHADOW, SLATE
 
 FLOAT_FRAMES = 54
+RIPPLE_SPEED = 5
 SPECKS = 14
 
 
@@ -31,9 +33,10 @@ class Marks:
     """Redraws its canvas every frame."""
 
     def __init__(self, screen: ds.Screen, reef: Reef, random: ds.Random) -> None:
-        self.canvas = screen.canvas(depth=3)
+        self.canvas = screen.canvas(depth=-9)
         self.floaters: list[Floater] = []
         self._reef = reef
+        self._ripple: tuple[Body, int] | None = None
         self._specks = np.array([(random.random(), random.random()) for _ in range(SPECKS)])
 
     def float_score(self, subject: Body, points: int, color: str, *, lift: float = 8) -> None:
@@ -45,6 +48,10 @@ class Marks:
                 return
         self.floaters.append(Floater(subject, subject.x, max(subject.y - lift, 30), points, color))
 
+    def ripple(self, origin: Body) -> None:
+        """Send out a ring that shows just how far a flare reaches."""
+        self._ripple = Body(origin.x, origin.y), 0
+
     def update(self, centre: float, frame: int) -> None:
         """Draw the view whose middle is at x = `centre` in the world."""
         canvas, reef = self.canvas, self._reef
@@ -54,6 +61,7 @@ class Marks:
                 x = across(centre, creature.x) + MIDDLE
                 if 0 <= x < 256:
                     canvas.pixels[int(creature.y) + 7 : SEABED : 3, int(x)] = canvas.ink(SLATE)
+        self._draw_ripple(centre)
         self._draw_currents(centre, frame)
         self._draw_updraughts(centre, frame)
         for floater in self.floaters:
@@ -62,6 +70,14 @@ class Marks:
             canvas.text(str(floater.points), x + 1, y + 1, SHADOW, align="center")
             canvas.text(str(floater.points), x, y, floater.color, align="center")
         self.floaters = [floater for floater in self.floaters if floater.age < FLOAT_FRAMES]
+
+    def _draw_ripple(self, centre: float) -> None:
+        if self._ripple is not None:
+            origin, radius = self._ripple
+            x = across(centre, origin.x) + MIDDLE
+            for inset, color in ((0, CREAM), (1, CREAM), (4, AMBER)):
+                self.canvas.circle(x, origin.y, max(radius - inset, 0), color, fill=False)
+            self._ripple = (origin, radius + RIPPLE_SPEED) if radius < FLARE_REACH else None
 
     def _draw_currents(self, centre: float, frame: int) -> None:
         for top, bottom, push in self._reef.wave.water.currents:

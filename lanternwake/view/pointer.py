@@ -46,6 +46,6 @@ class Pointer:
         self._goal = next_goal(self._reef)
         if isinstance(self._goal, Lamp):
             self._icon.sheet = self._art["icon_lamp"]
-            self._icon.play("lit")
+            self._icon.play("lit" if self._goal.lit else "dark")
         else:
             self._icon.sheet = self._art["icon_glimmer"]

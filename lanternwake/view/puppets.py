@@ -16,6 +16,7 @@ from lanternwake.view.theme import blinking
 # Lower is in front. Whatever can hurt is never behind anything that cannot.
 SPINE_DEPTH, CHIME_DEPTH, WICK_DEPTH, CREATURE_DEPTH, GLIMMER_DEPTH = -4, -3, -2, 0, 2
 ACTOR = 1  # The importance that keeps a slot from scenery.
+SCATTER = 0.4  # Of shards, so that they fly like glass and not as a grid.
 FLINCH_FRAMES = 12
 WAKING_FRAMES = 70
 
@@ -140,7 +141,9 @@ class CreaturePuppet(Puppet[Creature]):
     def _assemble(self, sprite: ds.Sprite) -> None:
         mind = self.body.mind
         if mind.state == "forming":
-            sprite.implode(frames=FORM_FRAMES - mind.frames, speed=0.9, grid=shards(sprite))
+            sprite.implode(
+                frames=FORM_FRAMES - mind.frames, speed=0.9, grid=shards(sprite), scatter=SCATTER
+            )
 
 
 class RibbonPuppet(CreaturePuppet):
@@ -174,4 +177,4 @@ class RibbonPuppet(CreaturePuppet):
 
 def shards(sprite: ds.Sprite) -> tuple[int, int]:
     """The grid that a sprite breaks along: finer for large ones, but never many slots' worth."""
-    return min(max(sprite.width // 6, 2), 8), min(max(sprite.height // 6, 2), 6)
+    return min(max(sprite.width // 5, 2), 8), min(max(sprite.height // 5, 2), 6)

@@ -16,7 +16,7 @@ from lanternwake.view.flashes import Flashes
 from lanternwake.view.lighting import Lighting
 from lanternwake.view.marks import Marks
 from lanternwake.view.pointer import Pointer
-from lanternwake.view.puppets import CreaturePuppet, Puppet, RibbonPuppet, Troupe, shards
+from lanternwake.view.puppets import SCATTER, CreaturePuppet, Puppet, RibbonPuppet, Troupe, shards
 from lanternwake.view.sea import Sea
 from lanternwake.view.seabed import LampView, plant
 from lanternwake.view.theme import AMBER, CREAM, MIDDLE
@@ -103,14 +103,15 @@ class ReefView:
                 if event.points:
                     self.marks.float_score(subject, event.points, CREAM)
             case Cue.DELIVER:
-                self.marks.float_score(subject, event.points, AMBER, lift=36)
+                self.marks.float_score(subject, event.points, AMBER, lift=48)
             case Cue.LAMP_LIT:
-                self.marks.float_score(subject, event.points, AMBER, lift=36)
+                self.marks.float_score(subject, event.points, AMBER, lift=48)
                 self._spark("flare", "burst", subject)
-                self._flashes.flash(0.25)
+                self._flashes.flash(0.15)
             case Cue.FLARE:
-                self._spark("flare", "burst", subject).scale = 2
-                self._flashes.flash(0.5)
+                self._spark("flare", "burst", subject)
+                self.marks.ripple(subject)
+                self._flashes.flash(0.4)
             case Cue.CLANG:
                 if isinstance(puppet := self._creatures.puppets.get(subject), CreaturePuppet):
                     puppet.flinch()
@@ -118,12 +119,14 @@ class ReefView:
                 self._spark("bubble", "pop", subject)
             case Cue.HULL_LOST:
                 self._wick.update(self._frame)
-                self._wick.sprite.explode(frames=70, speed=1.3, grid=6, keep=True)
+                self._wick.sprite.explode(frames=70, speed=1.3, grid=6, scatter=SCATTER, keep=True)
                 self._wick.sprite.visible = False
                 self._flashes.flash(0.4)
             case Cue.REFORM:
                 self._wick.sprite.visible = True
-                self._wick.sprite.implode(frames=FORMING_FRAMES - 6, speed=1.3, grid=6)
+                self._wick.sprite.implode(
+                    frames=FORMING_FRAMES - 6, speed=1.3, grid=6, scatter=SCATTER
+                )
 
     def _shatter(self, subject: Body, *, big: bool) -> None:
         puppet: Puppet[Creature] | Puppet[Body] | None = self._creatures.puppets.get(subject)
@@ -132,10 +135,12 @@ class ReefView:
                 puppet = owner.segments.puppets.get(subject)
         if puppet is not None and abs(across(self.centre, subject.x)) < 2 * MIDDLE:
             sprite = puppet.sprite
-            sprite.explode(frames=80 if big else 26, speed=1.5, grid=shards(sprite), keep=True)
+            sprite.explode(
+                frames=80 if big else 26, speed=1.5, grid=shards(sprite), scatter=SCATTER, keep=True
+            )
         if big:
             self._spark("flare", "burst", subject).scale = 2
-            self._flashes.flash(0.5)
+            self._flashes.flash(0.4)
 
     def _spark(self, sheet: str, animation: str, place: Body) -> ds.Sprite:
         sprite = self._screen.sprite(self._art[sheet], depth=1, animation=animation)

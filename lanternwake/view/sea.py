@@ -14,6 +14,7 @@ GRADIENTS = (
     ("#291039", "#4a184a", "#7b294a", "#b54a39"),
     ("#080821", "#101039", "#181852", "#29216b"),
 )
+GLOW = 0.625  # How much of its light a halo adds to the water.
 RIPPLE_LINES = 96  # The length of one ripple down the screen.
 
 
@@ -22,6 +23,7 @@ class Sea:
 
     def __init__(self, screen: ds.Screen, art: Art, water: int) -> None:
         screen.backdrop = ds.gradient(*GRADIENTS[water - 1])
+        screen.additive, screen.opacity = True, GLOW
         self._far = screen.background(art[f"far_{water}"], depth=110, parallax=1 / 3)
         screen.background(art[f"near_{water}"], depth=100)
         lines = np.arange(screen.height + RIPPLE_LINES)

@@ -1,13 +1,12 @@
 """The colours of text and drawing, chosen to match the art, and one way to write on a screen."""
 
-from typing import Literal
-
 import dsengine as ds
 
 CREAM = "#ffef9c"
 AMBER = "#ffc64a"
 BRASS = "#de9429"
 SHADOW = "#391829"
+OUTLINE = "#101829"
 MINT = "#73efbd"
 ROSE = "#ff84b5"
 VIOLET = "#b594ff"
@@ -26,11 +25,11 @@ def write(
     color: str = CREAM,
     *,
     x: float = MIDDLE,
-    align: Literal["left", "center", "right"] = "center",
+    align: ds.Align = "center",
     scale: int = 1,
 ) -> ds.Label:
-    """Add a label with a shadow, centred on the screen unless told otherwise."""
-    return screen.text(text, x, y, color=color, shadow=SHADOW, align=align, scale=scale)
+    """Add a label with an outline, which keeps it legible over the reef."""
+    return screen.text(text, x, y, color=color, outline=OUTLINE, align=align, scale=scale)
 
 
 def blinking(frame: int) -> bool:

@@ -16,8 +16,10 @@ class Vignette:
     """Adds to a screen that already has its sea."""
 
     def __init__(self, screen: ds.Screen, art: Art) -> None:
-        screen.sprite(art["lamp"], 120, SEABED - 40, depth=4, animation="lit")
-        screen.sprite(art["halo"], 104, SEABED - 56, depth=8, translucent=True)
+        self._lamp = (
+            screen.sprite(art["lamp"], 120, SEABED - 40, depth=4, animation="lit"),
+            screen.sprite(art["halo"], 104, SEABED - 56, depth=8, translucent=True),
+        )
         for x in (30, 222):
             plant_kelp(screen, art, Kelp(x, tall=False))
         self._wick = screen.sprite(art["wick"], animation="swim")
@@ -27,10 +29,10 @@ class Vignette:
         self._frames = 0
         self.update()
 
-    def show(self, *, swimmers: bool) -> None:
-        """Show or hide the Wick and its wake."""
-        for sprite in (self._wick, *self._wake):
-            sprite.visible = swimmers
+    def show(self, *, visible: bool) -> None:
+        """Show or hide all but the kelp."""
+        for sprite in (self._wick, *self._wake, *self._lamp):
+            sprite.visible = visible
 
     def update(self) -> None:
         """Swim on for one frame."""

@@ -1,13 +1,16 @@
-"""The tables of docs/lanternwake-rules.md, and an empty reef to try the rules on."""
+"""The tables of docs/lanternwake-rules.md, an empty reef for the rules, and the whole game."""
 
 from pathlib import Path
 
 import pytest
 
+import dsengine as ds
+from lanternwake.cabinet import Cabinet
 from lanternwake.rules import Game, Helm
 from lanternwake.rules.creatures import KINDS
 from lanternwake.rules.glimmers import Glimmer
 from lanternwake.rules.space import Body
+from lanternwake.scenes import endless_play, intro
 
 RULES = Path(__file__).parents[2] / "docs" / "lanternwake-rules.md"
 
@@ -94,3 +97,60 @@ def make_tank():
 @pytest.fixture
 def tank():
     return Tank()
+
+
+@pytest.fixture(scope="session")
+def shared_assets():
+    """The art and sounds, which take a moment to make."""
+    cabinet = Cabinet()
+    return {"art": cabinet.art, "sounds": cabinet.sounds}
+
+
+class Arcade(ds.Console):
+    """The whole game on a console, with a few ways to drive it and read it."""
+
+    def __init__(self, first, cabinet, seed):
+        self.cabinet = cabinet
+        super().__init__(lambda: first(cabinet), seed=seed, controls=cabinet.controls)
+
+    @property
+    def showing(self):
+        return type(self.scene).__name__
+
+    def press(self, *sources):
+        for source in sources:
+            self.tap(keys=source)
+            self.step(4)
+
+    def step_until(self, done, **held):
+        for _ in range(10_000):
+            if done():
+                return
+            self.step(**held)
+        raise AssertionError("it never happened")
+
+    def words(self, screen="bottom"):
+        labels = getattr(self, screen).text_layer.labels
+        return "\n".join(str(label.text) for label in labels if label.visible)
+
+    def lose_hull(self):
+        game = self.scene.game
+        self.step_until(lambda: game.phase == "diving")
+        game.reef.air = 1
+        self.step_until(lambda: game.phase == "wrecked")
+        self.step_until(lambda: game.phase in ("diving", "over"))
+
+
+@pytest.fixture
+def arcade(shared_assets):
+    """`arcade(**options of a Cabinet)` starts at the intro, or with `playing`, in a game."""
+
+    def start(*, playing=False, seed=1, **options):
+        console = Arcade(
+            endless_play if playing else intro, Cabinet(**shared_assets, **options), seed
+        )
+        if playing:
+            console.step_until(lambda: console.scene.game.phase == "diving")
+        return console
+
+    return start

@@ -10,6 +10,7 @@ STRIKE = 40
 STALK_SPEED = 1.15
 LUNGE_SPEED = 3.0
 BELLY = 3
+WORTH_HUNTING = 3  # The tail of a shorter wake is so near the Wick that a lunge would be unfair.
 
 
 class Gulper(Creature):
@@ -23,7 +24,7 @@ class Gulper(Creature):
             "prowl": ds.State(self._prowl),
             "stalk": ds.State(self._stalk),
             "gape": ds.State(self._gape, enter=self._open, frames=30, then="lunge"),
-            "lunge": ds.State(self._lunge, frames=20, then="chew"),
+            "lunge": ds.State(self._lunge, frames=17, then="chew"),
             "chew": ds.State(self._chew),
             "flee": ds.State(lambda: self.cruise(1.0), enter=self._turn, frames=110, then="doze"),
             "doze": ds.State(frames=420, then="prowl"),
@@ -31,7 +32,8 @@ class Gulper(Creature):
 
     def _prey(self) -> Body | None:
         wake = self.reef.wake.glimmers
-        if wake and len(self.belly) < BELLY and self.within(wake[-1], SCENT, SCENT):
+        hungry = len(self.belly) < BELLY
+        if hungry and len(wake) >= WORTH_HUNTING and self.within(wake[-1], SCENT, SCENT):
             return wake[-1]
         return None
 

@@ -73,6 +73,13 @@ def test_a_gulper_eats_from_the_tail_dozes_and_gives_it_all_back(tank, figures):
     assert {glimmer.mind.state for glimmer in eaten} == {"scattered"}
 
 
+def test_a_gulper_leaves_a_short_wake_alone(tank):
+    tank.wake(2)
+    tank.creature("gulper", -150)
+    tank.run(200)
+    assert tank.count(Cue.GAPE) == 0
+
+
 def test_a_snuffer_puts_out_a_lamp_and_spills_its_glimmers(tank):
     lamp = tank.reef.lamps[0]
     tank.light(lamp)

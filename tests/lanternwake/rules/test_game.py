@@ -132,3 +132,16 @@ def test_under_any_input_each_glimmer_is_in_exactly_one_place(wave):
             for state, glimmers in held.items():
                 in_state = [it for it in reef.glimmers if it.mind.state == state]
                 assert sorted(map(id, glimmers)) == sorted(map(id, in_state))
+
+
+def test_winning_breaks_the_glass_for_no_points_and_ends_any_threat(tank):
+    first, *others = tank.reef.lamps
+    tank.light(first)
+    tank.creature("snuffer", first.x, 168)
+    tank.run_until(lambda: first.threat > 0.1)
+    for lamp in others:
+        tank.light(lamp)
+    score = tank.game.diver.score
+    tank.run(30)
+    assert (len(tank.reef.creatures), first.threat, tank.game.diver.score) == (0, 0, score)
+    assert [event.points for event in tank.events if event.cue is Cue.SHATTER] == [0]

@@ -37,6 +37,15 @@ def test_a_held_action_repeats_at_its_cooldown(tank, figures, action):
     assert tank.count(Cue(action)) == 3
 
 
+@pytest.mark.parametrize(("second_tap", "chimes"), [(True, 2), (False, 1)])
+def test_a_tap_during_the_cooldown_is_not_lost(tank, second_tap, chimes):
+    tank.run(4, chime=True)
+    tank.run(3)
+    tank.run(3, chime=second_tap)
+    tank.run(60)
+    assert tank.count(Cue.CHIME) == chimes
+
+
 def test_a_dart_pulls_the_wake_in(tank):
     tank.wake(8)
     tail = tank.reef.wake.glimmers[-1]
