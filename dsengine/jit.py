@@ -1,4 +1,4 @@
-"""How dsengine uses numba: three decorators, and a cache that can be trusted."""
+"""How dsengine uses numba: its decorators, and a cache that can be trusted."""
 
 import ast
 import contextlib
@@ -11,13 +11,18 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import caching, event
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Division by zero gives 0 and does not raise, which keeps a branch out of every division.
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+# Without numba's runtime, arrays are passed uncounted, and a kernel cannot allocate one.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+# Widens an array's element. In a kernel, `int` would keep its narrow type.
+as_int = cast(Callable[[Any], int], np.int64)
 
 
 def kernel(function: Function) -> Function:

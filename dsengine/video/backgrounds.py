@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dsengine.jit import inline, routine
+from dsengine.jit import as_int, inline, routine
 from dsengine.video import registers as reg
 from dsengine.video import vector as vec
 from dsengine.video.maps import text_band
@@ -69,7 +69,7 @@ def configure_layers(state: State, new_frame: bool) -> None:
 @inline
 def _decode(state: State, layer: Layer, kind: int) -> None:
     display, number = state.display, layer.number
-    control = layer.control = np.int64(state.live[reg.BGCNT + number])
+    control = layer.control = as_int(state.live[reg.BGCNT + number])
     layer.tag = reg.pack(TAG_PRIORITY, field(control, reg.BG_PRIORITY)) | reg.LAYER_BG0 << number
     layer.tiles = field(display, reg.TILE_BASE) * reg.BASE_BYTES
     layer.tiles += field(control, reg.BG_TILE_BLOCK) * reg.TILE_BLOCK_BYTES
@@ -95,7 +95,7 @@ def _decode(state: State, layer: Layer, kind: int) -> None:
         layer.page = BG_EXT_PAGE + 16 * slot
     layer.has_high_bytes = layer.page != 0 or kind == BITMAP_DIRECT
 
-    mosaic = np.int64(state.live[reg.MOSAIC]) if control & reg.BG_MOSAIC else 0
+    mosaic = as_int(state.live[reg.MOSAIC]) if control & reg.BG_MOSAIC else 0
     layer.mosaic_width = field(mosaic, reg.MOSAIC_BG_WIDTH) + 1
     layer.mosaic_height = field(mosaic, reg.MOSAIC_BG_HEIGHT) + 1
 

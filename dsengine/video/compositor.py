@@ -4,27 +4,29 @@ from typing import Any
 
 import numpy as np
 
-from dsengine.jit import inline, kernel
+from dsengine.jit import as_int, inline, kernel
 from dsengine.video import registers as reg
 from dsengine.video import vector as vec
 from dsengine.video.backgrounds import configure_layers, prepare_backgrounds
 from dsengine.video.colors import fill_backdrop, load_palette, look_up_colors, write_color
-from dsengine.video.effects import may_blend, may_fade, write_band
+from dsengine.video.effects import apply_brightness, apply_effects, may_blend, may_fade
 from dsengine.video.ordering import pick_layers
 from dsengine.video.registers import SCREEN_HEIGHT, SCREEN_WIDTH
 from dsengine.video.sampling import advance_points, load_point
-from dsengine.video.sprites import (
-    MOSAIC,
-    OWN_INK,
-    VISIBLE,
-    apply_sprite_mosaic,
-    clear_lines,
-    draw_sprites,
-)
-from dsengine.video.state import BAND_LINES, BEHIND, FRONT, MARGIN, State
-from dsengine.video.windows import apply_windows, pass_lines, start_windows
+from dsengine.video.sprite_plane import OWN_INK, VISIBLE, clear_lines, finish_sprites
+from dsengine.video.sprites import draw_sprites
+from dsengine.video.state import BAND_LINES, BEHIND, FRONT, State
+from dsengine.video.windows import apply_windows, start_windows
 
 LINE, ADDRESS, VALUE = range(3)  # The columns of `hblank`.
+
+# For each register, the bits that `draw_sprites` depends on.
+SPRITE_BITS = np.zeros(reg.REGISTER_COUNT, np.int64)
+SPRITE_BITS[reg.DISPCNT] = reg.SHOW_OBJ | reg.OBJ_TILES_1D | reg.OBJ_BITMAP_1D | reg.OBJ_BITMAP_WIDE
+SPRITE_BITS[reg.DISPCNT_HIGH] = (
+    reg.OBJ_TILE_BOUNDARY | reg.OBJ_BITMAP_BOUNDARY | reg.OBJ_EXT_PALETTES
+) >> 16
+SPRITE_BITS[reg.MOSAIC] = reg.MOSAIC_OBJ_HEIGHT
 
 
 @kernel
@@ -41,11 +43,11 @@ def compose(states: Any, hblank: Any, frame: Any) -> None:
     top = row = sprites_until = 0
     while top < SCREEN_HEIGHT:
         if top == sprites_until:  # The hardware prepares sprites before the line's writes.
-            sprites_until = _sprites_last_until(hblank, row, top)
+            sprites_until = _sprites_last_until(state, hblank, row, top)
             draw_sprites(state, top, sprites_until)
         changed = top == 0
         while row < len(hblank) and hblank[row, LINE] <= top:
-            address, value = np.int64(hblank[row, ADDRESS]), np.int64(hblank[row, VALUE])
+            address, value = as_int(hblank[row, ADDRESS]), as_int(hblank[row, VALUE])
             changed |= _write(state, top, address, value)
             row += 1
         if changed:
@@ -56,37 +58,31 @@ def compose(states: Any, hblank: Any, frame: Any) -> None:
             bottom = min(bottom, hblank[row, LINE])
 
         advance_points(state, top, bottom)
-        marks = 0
-        if state.display & reg.SHOW_OBJ:
-            for y in range(top, bottom):
-                marks |= state.marks[(MARGIN + y) & 255]
-        if marks & MOSAIC:
-            apply_sprite_mosaic(state, top, bottom)
-        if state.display & reg.USE_WINDOWS:
-            for y in range(top, bottom):
-                apply_windows(state, y, (y - top) * SCREEN_WIDTH)
-        else:
-            pass_lines(state, top, bottom)
-
+        apply_windows(state, top, bottom)
+        marks = finish_sprites(state, top, bottom)
         extended = prepare_backgrounds(state, top, bottom) or marks & OWN_INK != 0
-        size = (bottom - top) * SCREEN_WIDTH
-        blending = False
-        if state.shown_count or marks & VISIBLE:
-            blending = may_blend(state, marks)
-            plain = not (extended or blending or may_fade(state) or state.display & reg.USE_WINDOWS)
-            for depth in range(FRONT, BEHIND * blending + 1, BEHIND):
-                pick_layers(state, depth, top, bottom, marks, plain)
-                look_up_colors(state, depth, size, extended)
+        start, size = top * SCREEN_WIDTH, (bottom - top) * SCREEN_WIDTH
+        blending = may_blend(state, marks)
+        has_effects = blending or may_fade(state)
+        if state.shown_count or marks & VISIBLE or has_effects:
+            plain = not (extended or has_effects or state.display & reg.USE_WINDOWS)
+            pick_layers(state, FRONT, top, bottom, marks, plain)
+            look_up_colors(state, frame, start, size, extended)
         else:
-            fill_backdrop(state, size)
-        write_band(state, frame, top, bottom, blending)
+            fill_backdrop(state, frame, start, size)
+        if blending:
+            pick_layers(state, BEHIND, top, bottom, marks, False)
+            look_up_colors(state, state.behind[:], 0, size, extended)
+        if has_effects:
+            apply_effects(state, frame, top, size, blending)
+        apply_brightness(state, frame, top, size)
         clear_lines(state, top, bottom)  # Cheapest now, while they are in the cache.
         top = bottom
 
 
 @inline
 def _read_display(state: State) -> None:
-    display = state.live[reg.DISPCNT] | np.int64(state.live[reg.DISPCNT_HIGH]) << 16
+    display = state.live[reg.DISPCNT] | as_int(state.live[reg.DISPCNT_HIGH]) << 16
     state.display = display if state.main else display & reg.SUB_ENGINE_BITS
 
 
@@ -107,10 +103,12 @@ def _write(state: State, y: int, address: int, value: int) -> bool:
 
 
 @inline
-def _sprites_last_until(hblank: Any, first_row: int, y: int) -> int:
-    """Return the line after the next write that could change how sprites are drawn."""
+def _sprites_last_until(state: State, hblank: Any, first_row: int, y: int) -> int:
+    """Return the line after the next write that changes how sprites are prepared."""
     for row in range(first_row, len(hblank)):
         register = (hblank[row, ADDRESS] - reg.REGISTER_ADDRESS) >> 1
-        if register in (reg.DISPCNT, reg.DISPCNT_HIGH, reg.MOSAIC):
+        if not 0 <= register < reg.REGISTER_COUNT:
+            continue
+        if (hblank[row, VALUE] ^ state.live[register]) & SPRITE_BITS[register]:
             return int(min(max(hblank[row, LINE], y) + 1, SCREEN_HEIGHT))
     return SCREEN_HEIGHT

@@ -1,6 +1,5 @@
 """One screen's video hardware, as arrays to write to and a method that draws them."""
 
-import math
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -75,7 +74,7 @@ class Engine:
 
     @hblank.setter
     def hblank(self, rows: ArrayLike) -> None:
-        table = np.require(rows, np.int32, "CAWE")
+        table = np.require(rows, np.int32, ("C", "A", "W", "E"))
         if table.size == 0:
             table = table.reshape(0, 3)
         if table.ndim != 2 or table.shape[1] != 3:
@@ -95,8 +94,8 @@ class Engine:
 
 
 def new_frame() -> Frame:
-    """Return a frame that starts on a cache line, which is the quickest kind to draw into."""
-    return aligned_bytes(math.prod(FRAME_SHAPE)).reshape(FRAME_SHAPE)
+    """Return an unfilled frame that starts on a cache line, the quickest kind to draw into."""
+    return aligned_bytes(4 * SCREEN_WIDTH * SCREEN_HEIGHT, np.empty).reshape(FRAME_SHAPE)
 
 
 def _checked_frame(frame: Any) -> Frame:

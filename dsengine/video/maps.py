@@ -6,11 +6,19 @@ A text layer's picture repeats the map to the right and below, so a band of it i
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from dsengine.jit import inline, routine
+from dsengine.jit import as_int, inline, routine
 from dsengine.video import registers as reg
 from dsengine.video import vector as vec
 from dsengine.video.registers import SCREEN_WIDTH
-from dsengine.video.state import AFFINE, BLANK, HIGH_BYTES, PICTURE_STRIDE, TEXT, Layer, State
+from dsengine.video.state import (
+    AFFINE,
+    BLANK,
+    HIGH_BYTES,
+    PICTURE_STRIDE,
+    TEXT,
+    Layer,
+    State,
+)
 from dsengine.video.tiles import add_bank, mirror_rows, unpack_tile
 from dsengine.video.vector import Vector
 
@@ -36,7 +44,7 @@ def text_band(state: State, layer: Layer, top: int, bottom: int) -> int:
         return BLANK
     groups = (2 << (u + SCREEN_WIDTH - 1) // GROUP_WIDTH) - (1 << u // GROUP_WIDTH)
     for row in range(first_row, last_row + 1):
-        if groups & ~np.int64(layer.decoded[row & 127]):
+        if groups & ~as_int(layer.decoded[row & 127]):
             _decode(state, layer, row, groups)
     return int(layer.picture + (v + top) * PICTURE_STRIDE + u)
 
@@ -71,10 +79,12 @@ def _tile(state: State, tiles: int, wrap: int, is_8bit: bool, entry: int) -> Vec
 @inline
 def _is_blank(state: State, layer: Layer, row: int) -> bool:
     """Whether a row repeats one empty tile, as most do on a layer of lettering."""
+    if layer.decoded[row & 127]:
+        return False  # It is ready to use anyway.
     left = vec.load(state.bg_memory, _entry_address(state, layer, 0, row), 64)
     right = vec.load(state.bg_memory, _entry_address(state, layer, 32, row), 64)
     entries = vec.reinterpret(vec.concatenate(left, right), np.uint16)
-    entry = np.int64(vec.lane(entries, 0))
+    entry = as_int(vec.lane(entries, 0))
     if vec.any_of(entries != entry):
         return False
     is_8bit = layer.control & reg.BG_8BIT != 0
@@ -84,7 +94,7 @@ def _is_blank(state: State, layer: Layer, row: int) -> bool:
 @routine
 def _decode(state: State, layer: Layer, row: int, groups: int) -> None:
     """Put some groups of one row of tiles in the picture. `groups` has a bit for each."""
-    missing = groups & ~np.int64(layer.decoded[row & 127])
+    missing = groups & ~as_int(layer.decoded[row & 127])
     layer.decoded[row & 127] |= groups
     if layer.kind != TEXT or layer.control & reg.BG_8BIT:
         _decode_groups(state, layer, row, missing, True)  # A constant makes a loop for each depth.
@@ -104,7 +114,7 @@ def _decode_groups(state: State, layer: Layer, row: int, groups: int, is_8bit: b
         else:
             entries = vec.reinterpret(vec.load(memory, address, 16), np.uint16)
         for place in range(8):
-            entry = np.int64(vec.lane(entries, place))
+            entry = as_int(vec.lane(entries, place))
             vec.store(state.group, 8 * place, _tile(state, tiles, wrap, is_8bit, entry))
         lines = vec.transpose(state.group)
         flip_x, flip_y = entries & reg.MAP_FLIP_X != 0, entries & reg.MAP_FLIP_Y != 0

@@ -6,33 +6,28 @@ from dsengine.jit import inline, routine
 from dsengine.video import registers as reg
 from dsengine.video import vector as vec
 from dsengine.video.registers import SCREEN_WIDTH
-from dsengine.video.sprites import OWN_INK, VISIBLE
+from dsengine.video.sprite_plane import OWN_INK, VISIBLE
 from dsengine.video.state import (
     BACKDROP_TAG,
     BEHIND,
     FRONT,
-    HIGH,
     HIGH_BYTES,
     INK_PLANE,
-    LOW,
     OBJ_PAGE,
     PICTURE_STRIDE,
     PLANE_STRIDE,
     SPRITE_PLANE,
-    TAG,
     TAG_PRIORITY,
     State,
 )
 from dsengine.video.vector import LANES
 
-RUN = (
-    4 * LANES if LANES == 64 else 2 * LANES
-)  # Several vectors share the cost of going through the layers.
+RUN = 256 if LANES == 64 else 2 * LANES  # Several vectors share the cost of visiting the layers.
 
 
 @routine
 def pick_layers(state: State, depth: int, top: int, bottom: int, marks: int, plain: bool) -> None:
-    """Put inks and tags in `band`, for the FRONT or BEHIND. `marks` has the sprites' flags.
+    """Fill `low`, `high` and `tags` for the FRONT or BEHIND. `marks` has the sprites' flags.
 
     A `plain` band has no windows, no colour effects, and only the ordinary palettes.
     """
@@ -50,7 +45,7 @@ def _pick(state: State, depth: int, top: int, bottom: int, marks: int, plain: bo
         line, x = at >> 8, at & 255
         allowed = vec.load(state.allowed, at, RUN) if has_windows else vec.full(RUN, 255, np.uint8)
         if depth == BEHIND:
-            allowed = allowed & (vec.load(state.band, FRONT + TAG + at, RUN) ^ 255)
+            allowed = allowed & (vec.load(state.tags, FRONT + at, RUN) ^ 255)
 
         low = high = vec.full(RUN, 0, np.uint8)
         tag = vec.full(RUN, BACKDROP_TAG, np.uint8)
@@ -78,7 +73,7 @@ def _pick(state: State, depth: int, top: int, bottom: int, marks: int, plain: bo
                 shows = shows & (flags & OWN_INK != 0)
                 low, high = vec.where(shows, own[0], low), vec.where(shows, own[1], high)
 
-        vec.store(state.band, depth + LOW + at, low)
-        vec.store(state.band, depth + HIGH + at, high)
+        vec.store(state.low, at, low)
+        vec.store(state.high, at, high)
         if not plain:
-            vec.store(state.band, depth + TAG + at, tag)
+            vec.store(state.tags, depth + at, tag)

@@ -1,14 +1,20 @@
 """One record holds an engine's memory and the compositor's workspace, so a call passes one pointer.
 
 Between a layer and the screen, a pixel is an *ink*: 16 bits, often kept as a low and a high byte.
-0 is transparent. With bit 15 set it is a direct colour, and otherwise a position in `colors`.
+0 is transparent. With bit 15 set it is a direct colour, and otherwise a position in `rgba`.
+
+An index that is masked though it cannot be out of range, as in `state.live[register & 63]`, spares
+numba's test for a negative one.
 """
 
+import ctypes
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dsengine.jit import as_int, inline
 from dsengine.video.registers import (
     LAYER_BACKDROP,
     PALETTE_SIZE,
@@ -16,16 +22,17 @@ from dsengine.video.registers import (
     SCREEN_HEIGHT,
     SCREEN_WIDTH,
     bits,
+    field,
 )
 
+Pixels = Any  # An array of RGBA.
 State = Any  # A record of STATE.
 Layer = Any  # A record of LAYER.
-Sprite = Any  # A record of SPRITE.
 
 KIB = 1024
 CACHE_LINE = 64
 
-# `colors` is in pages of 256, so the high byte of an ink names a palette.
+# `rgba` is in pages of 256, so the high byte of an ink names a palette.
 BG_PAGE, OBJ_PAGE, BG_EXT_PAGE, OBJ_EXT_PAGE, PAGE_COUNT = 0, 1, 2, 66, 82
 
 # Lines are drawn in bands, which are small enough to stay in the fastest cache.
@@ -42,10 +49,8 @@ HIGH_BYTES = 4 * LAYER_BYTES
 NO_INK = PICTURES + 1024  # In the padding of a row, so always zero.
 BLANK = -1  # In place of an address in `bg_memory`: nothing to show.
 
-# `band` has the front pixels of a band, then those behind them: low bytes, high bytes and tags.
-# The inks become colours in place. A tag is a priority and the bit of a layer.
-LOW, HIGH, TAG = 0, BAND_SIZE, 2 * BAND_SIZE
-FRONT, BEHIND = 0, 3 * BAND_SIZE
+# `tags` has a priority and the bit of a layer for a band's front pixels, then for those behind.
+FRONT, BEHIND = 0, BAND_SIZE
 TAG_PRIORITY = bits(6, 7)
 BACKDROP_TAG = TAG_PRIORITY | LAYER_BACKDROP
 
@@ -78,12 +83,6 @@ TEXT, AFFINE, MAP_16BIT, BITMAP_8BIT, BITMAP_DIRECT = range(5)  # Its kinds.
 # A background that has something to show in this band, at `inks` in `bg_memory`.
 SHOWN = np.dtype(_numbers("inks tag has_high_bytes"))
 
-# An OAM entry, decoded. `pitch` is the bytes from one row of tiles, or of a bitmap, to the next.
-SPRITE = np.dtype(
-    _numbers("flags x y width height box_width box_height matrix flip_x flip_y")
-    + _numbers("address pitch depth bank")
-)
-
 # Arrays come first, in whole cache lines, so that vectors do not straddle two.
 STATE = np.dtype(
     [
@@ -93,13 +92,22 @@ STATE = np.dtype(
         ("palette", np.uint16, PALETTE_SIZE),
         ("oam", np.uint16, 512),
         ("regs", np.uint16, 64),
-        ("colors", np.uint16, PAGE_COUNT * 256),  # Starts with `palette` as writes have left it.
+        ("extended_palettes", np.uint16, (PAGE_COUNT - BG_EXT_PAGE, 256)),
         # The workspace.
-        ("color_bytes", np.uint8, 2 * PALETTE_SIZE),  # That copy again: low bytes, then high.
+        ("rgba", np.uint32, PAGE_COUNT * 256),  # All the palettes, as writes have left them.
+        ("channels", np.uint8, 3 * PALETTE_SIZE),  # The first two pages again: red, green, blue.
         ("live", np.uint16, 64),  # `regs`, as HBlank writes have left them.
         ("planes", np.uint16, 3 * PLANE_SIZE),
         ("marks", np.uint8, 256),  # From MARGIN on: the flags of all the sprites on each line.
-        ("band", np.uint8, 6 * BAND_SIZE),
+        ("low", np.uint8, BAND_SIZE),  # The band's inks.
+        ("high", np.uint8, BAND_SIZE),
+        ("tags", np.uint8, 2 * BAND_SIZE),
+        ("behind", np.uint8, (BAND_LINES, SCREEN_WIDTH, 4)),  # What the band blends with.
+        ("eva", np.uint8, BAND_SIZE),
+        ("evb", np.uint8, BAND_SIZE),
+        ("run_blends", np.uint8, BAND_SIZE // 16),  # For each vector of pixels, whether any do.
+        ("fades", np.uint8, BAND_SIZE),  # Whether the colour effect brightens or darkens a pixel.
+        ("levels", np.uint8, 64),  # What a fade makes of each level of a channel.
         ("allowed", np.uint8, BAND_SIZE),  # The band's window masks.
         ("group", np.uint64, (8, 8)),  # Eight tiles on their way to a picture.
         ("across", np.int32, 2 * SCREEN_WIDTH),  # What each pixel adds to its line's x, then y.
@@ -108,24 +116,28 @@ STATE = np.dtype(
         ("texels", np.uint16, TEXELS + 64 * 64),
         ("blocks", np.int64, 16),  # Where each block in `words` goes.
         ("points", np.int32, 4 * (SCREEN_HEIGHT + 4)),  # BG2's x, y and BG3's x, y on each line.
-        ("queue", np.uint8, 4 * 128),  # The sprites of each priority.
-        ("sprites", SPRITE, 128),
         ("layers", LAYER, 4),
         ("shown", SHOWN, 4),  # From back to front.
-        ("queue_length", np.int64, 4),
         ("order", np.int64, 4),  # The enabled backgrounds, from back to front.
         ("in_window_x", np.int64, 2),
         ("in_window_y", np.int64, 2),
-        ("steps", np.int32, 4),  # What `points` gain from one line to the next.
-        *_numbers("display layer_count shown_count colors_used main bg_vram_mask obj_vram_mask"),
+        ("display", np.int64),  # DISPCNT as this engine sees it.
+        ("colors_used", np.int64),  # From this index on, both ordinary palettes are black.
+        *_numbers("layer_count shown_count extended_loaded main bg_vram_mask obj_vram_mask"),
     ]
 )
 
 
-def aligned_bytes(size: int) -> NDArray[np.uint8]:
-    """Return zeros that start on a cache line."""
-    block = np.zeros(size + CACHE_LINE, np.uint8)
-    start = -block.ctypes.data % CACHE_LINE
+@inline
+def live_field(state: State, register: int, mask: int) -> int:
+    """Read a field of a register, as HBlank writes have left it."""
+    return field(as_int(state.live[register & 63]), mask)
+
+
+def aligned_bytes(size: int, allocate: Callable[..., Any] = np.zeros) -> NDArray[np.uint8]:
+    """Return bytes that start on a cache line."""
+    block: NDArray[np.uint8] = allocate(size + CACHE_LINE, np.uint8)
+    start = -ctypes.addressof(ctypes.c_char.from_buffer(block.data)) % CACHE_LINE
     return block[start : start + size]
 
 
@@ -143,9 +155,9 @@ def memory(state: NDArray[Any], name: str) -> NDArray[Any]:
     found: NDArray[Any]
     match name:
         case "bg_ext_palette":
-            found = state["colors"].reshape(-1, 256)[BG_EXT_PAGE:OBJ_EXT_PAGE].reshape(4, 16, 256)
+            found = state["extended_palettes"][0, :64].reshape(4, 16, 256)
         case "obj_ext_palette":
-            found = state["colors"].reshape(-1, 256)[OBJ_EXT_PAGE:]
+            found = state["extended_palettes"][0, 64:]
         case "bg_vram":
             found = state["bg_memory"][0, : state["bg_vram_mask"][0] + 1]
         case "obj_vram":

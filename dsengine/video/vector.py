@@ -145,7 +145,7 @@ def load_tile(array: Any, _index: Any, _stride: Any) -> Any:
         parts = [code.builder.load(pointer, align=1) for pointer in code.row_pointers(row)]
         while len(parts) > 1:
             order = range(2 * parts[0].type.count)
-            parts = [code.shuffle(*parts[i : i + 2], order) for i in range(0, len(parts), 2)]
+            parts = [code.shuffle(parts[i], parts[i + 1], order) for i in range(0, len(parts), 2)]
         return parts[0]
 
     return VectorType(array.dtype, 64), write
@@ -244,6 +244,12 @@ def where(mask: Any, chosen: Any, other: Any) -> Any:
 def lane(vector: Any, _index: Any) -> Any:
     """One lane, as a number."""
     return vector.element, lambda code: code.builder.extract_element(*code.values)
+
+
+@_primitive(VectorType)
+def to_bits(mask: Any) -> Any:
+    """A mask of 64 lanes as a number, with lane 0 lowest."""
+    return types.int64, lambda code: code.builder.bitcast(code.values[0], ir.IntType(mask.count))
 
 
 @_primitive(VectorType)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dsengine.jit import inline, routine
+from dsengine.jit import as_int, inline
 from dsengine.video import registers as reg
 from dsengine.video import vector as vec
 from dsengine.video.registers import SCREEN_WIDTH, field
@@ -14,7 +14,7 @@ LINES = 263  # With the blank ones.
 
 @inline
 def _edges(state: State, register: int) -> tuple[int, int]:
-    word = np.int64(state.live[register & 63])
+    word = as_int(state.live[register & 63])
     return field(word, reg.WINDOW_START), field(word, reg.WINDOW_END)
 
 
@@ -24,11 +24,11 @@ def start_windows(state: State) -> None:
     for window in range(2):
         x1, x2 = _edges(state, reg.WINH + window)
         state.in_window_x[window] = x1 > x2
-    pass_lines(state, LINES - 256, LINES)
+    _pass_lines(state, LINES - 256, LINES)
 
 
 @inline
-def pass_lines(state: State, top: int, bottom: int) -> None:
+def _pass_lines(state: State, top: int, bottom: int) -> None:
     """Update the vertical flags. The last edge passed decides, and only 8 bits are compared."""
     for window in range(2):
         y1, y2 = _edges(state, reg.WINV + window)
@@ -37,11 +37,21 @@ def pass_lines(state: State, top: int, bottom: int) -> None:
             state.in_window_y[window] = since_start < since_end
 
 
-@routine
-def apply_windows(state: State, y: int, at: int) -> None:
+@inline
+def apply_windows(state: State, top: int, bottom: int) -> None:
+    """Fill `allowed` for a band, if any window is enabled."""
+    if not state.display & reg.USE_WINDOWS:
+        _pass_lines(state, top, bottom)
+        return
+    for y in range(top, bottom):
+        _mask_line(state, y, (y - top) * SCREEN_WIDTH)
+
+
+@inline
+def _mask_line(state: State, y: int, at: int) -> None:
     """Put a line's masks in `allowed`, painting the windows from the weakest to the strongest."""
-    pass_lines(state, y, y + 1)
-    inside, outside = np.int64(state.live[reg.WININ]), np.int64(state.live[reg.WINOUT])
+    _pass_lines(state, y, y + 1)
+    inside, outside = as_int(state.live[reg.WININ]), as_int(state.live[reg.WINOUT])
     for x in range(0, SCREEN_WIDTH, LANES):
         allowed = vec.full(LANES, field(outside, reg.OUTSIDE_WINDOWS), np.uint8)
         if state.display & reg.USE_OBJ_WINDOW:
