@@ -1,7 +1,8 @@
 """Lanternwake's frames, with the rules run and both screens drawn.
 
 A seed always plays the same frames, so each is timed in several runs and its quickest time is
-kept. That removes the machine's interruptions, and leaves the game's own hitches in.
+kept. That removes the machine's interruptions and whatever a process pays only once, and leaves
+the hitches that come round again.
 """
 
 import gc
