@@ -57,6 +57,8 @@ def section(name: str) -> str:
             parts.append(f"`{call(name, thing.__init__)}`")
         hidden = [base for base in thing.__bases__ if base.__module__.startswith("dsengine")]
         parts += [prose(it) for it in (thing, *hidden) if it is thing or it.__name__ not in dir(ds)]
+        fields = getattr(thing, "__members__", None) or getattr(thing, "__dataclass_fields__", ())
+        parts.append(", ".join(f"`{field}`" for field in fields))
         parts.append("\n".join(members(thing)))
     else:
         kinds = (getattr(kind, "__name__", str(kind)) for kind in thing.__args__)

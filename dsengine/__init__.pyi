@@ -1,5 +1,6 @@
 from .assets import Animation as Animation
 from .assets import Asset as Asset
+from .assets import MapObject as MapObject
 from .assets import Pack as Pack
 from .assets import Sheet as Sheet
 from .assets import TileMap as TileMap
@@ -10,6 +11,7 @@ from .audio import Music as Music
 from .audio import Sound as Sound
 from .audio import Voice as Voice
 from .color import Color as Color
+from .color import Entry as Entry
 from .color import rgb as rgb
 from .console import Console as Console
 from .errors import BadFileError as BadFileError
@@ -17,6 +19,7 @@ from .errors import DsError as DsError
 from .errors import LimitError as LimitError
 from .errors import OutOfSlotsError as OutOfSlotsError
 from .errors import RemovedError as RemovedError
+from .errors import UnknownNameError as UnknownNameError
 from .errors import exit_status as exit_status
 from .input import Action as Action
 from .input import Button as Button

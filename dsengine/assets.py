@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from dsengine.checks import whole
 from dsengine.errors import UnknownNameError
 from dsengine.palette import Palette
 
@@ -25,6 +26,14 @@ class Animation:
     frames: tuple[int, ...]
     durations: tuple[int, ...]
     loop: bool = True
+
+    def __post_init__(self) -> None:
+        frames = tuple(whole(frame, "a picture's number", 0) for frame in self.frames)
+        durations = tuple(whole(each, "a duration in frames") for each in self.durations)
+        if not frames or len(frames) != len(durations):
+            raise ValueError("an animation needs at least one frame, and a duration for each")
+        object.__setattr__(self, "frames", frames)  # Tuples, whatever was given, so that it hashes.
+        object.__setattr__(self, "durations", durations)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,12 +77,35 @@ class Cells:
     properties: Mapping[int, Mapping[str, object]] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class MapObject:
+    """Something placed on an object layer of a Tiled map, such as a spawn point or a door.
+
+    `x` and `y` are its top left corner in the map's pixels, before any `rotation`. `kind` is its
+    class in Tiled, `tile` the id of the tile that it shows, and `points` the corners of a polygon
+    or a polyline, in the map's pixels too.
+    """
+
+    name: str
+    kind: str
+    layer: str
+    x: float
+    y: float
+    width: float = 0
+    height: float = 0
+    rotation: float = 0
+    id: int = 0
+    tile: int = 0
+    points: tuple[tuple[float, float], ...] = ()
+    properties: Mapping[str, object] = field(default_factory=dict, hash=False)
+
+
 @dataclass(frozen=True, eq=False)
 class TileMap:
     """A background of `width` by `height` pixels, made of at most 1,024 different 8x8 tiles.
 
     `tiles[number, y, x]` holds entries of `palette`, as a sheet's pixels do. `entries[row,
-    column]` holds a tile's number and flips.
+    column]` holds a tile's number and flips. A layer of a Tiled map has all that map's `objects`.
     """
 
     name: str
@@ -84,6 +116,7 @@ class TileMap:
     height: int
     bpp: int = 8
     cells: Cells | None = None
+    objects: tuple[MapObject, ...] = field(default=(), repr=False)
 
 
 Asset = Sheet | TileMap
@@ -99,6 +132,9 @@ class Pack(Mapping[str, Asset]):
         if name not in self._assets:
             raise UnknownNameError("picture", name, self._assets)
         return self._assets[name]
+
+    def __repr__(self) -> str:
+        return f"<Pack of {', '.join(map(repr, self._assets))}>"
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._assets)

@@ -74,6 +74,8 @@ class Console:
         sources such as "space" or "pad:a", which go through the bindings as a player's would.
         `touch` is the stylus's (x, y). Whatever is left out is up.
         """
+        if frames.__class__ is Button:
+            raise TypeError("step's first argument is a number of frames. Write step(hold=button).")
         if hold is None and keys is None and touch is None and not self._keys:
             for _ in range(frames):
                 self.advance(self._idle)
@@ -89,9 +91,11 @@ class Console:
                 both = tuple(a | b for a, b in zip(held, typed.held, strict=True))
                 self.advance(typed._replace(held=both, touch=touch))
 
-    def tap(self, action: Actions | None = None, *, keys: str | None = None) -> None:
+    def tap(
+        self, action: Actions | None = None, *, keys: str | None = None, touch: Point | None = None
+    ) -> None:
         """Press and let go, which takes two frames."""
-        self.step(hold=action, keys=keys)
+        self.step(hold=action, keys=keys, touch=touch)
         self.step()
 
     def frame(self) -> NDArray[np.uint8]:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dsengine.errors import DsError, exit_status
 from dsengine.input import Controls
+from dsengine.kit.store import nothing_saved
 from dsengine.options import RunOptions
 from dsengine.scene import SceneSource
 from dsengine.session import Session
@@ -84,6 +85,8 @@ def _play(session: Session) -> RunResult:
         restore_collector = gc.enable if gc.isenabled() else gc.disable
         cleanup.callback(restore_collector)
         gc.disable()
+        if session.options.headless or session.options.replay is not None:
+            cleanup.enter_context(nothing_saved())  # Nobody is earning these scores.
         if session.options.headless:
             _warm_up(lambda: None)
             loop: Callable[[], None] = functools.partial(_play_headless, session)

@@ -5,10 +5,17 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from dsengine.color import Color, to_word
+from dsengine.checks import whole
+from dsengine.color import Color, Entry, to_word
 from dsengine.errors import LimitError, UnknownNameError
 
 PALETTE_SIZE = 256
+
+
+def _words(colors: Iterable[Color]) -> list[int]:
+    if isinstance(colors, str):
+        raise TypeError(f"expected a list of colours, such as [{colors!r}]")
+    return [to_word(color) for color in colors]
 
 
 class Cycle:
@@ -29,12 +36,10 @@ class Cycle:
         reverse: bool,
         name: str,
     ) -> None:
-        if period < 1:
-            raise ValueError(f"a cycle's period is at least 1 frame, not {period}")
-        self.start = start
+        self.start = int(start)
         self.count = count
         self.colors = tuple(colors)
-        self.period = period
+        self.period = whole(period, "a cycle's period in frames")
         self.reverse = reverse
         self.name = name
         self.paused = False
@@ -79,7 +84,7 @@ class Palette:
 
     >>> palette = Palette()
     >>> palette.add("red"), palette.add("blue"), palette.add("#ff0000")
-    (1, 2, 1)
+    (Entry(1), Entry(2), Entry(1))
     """
 
     def __init__(self, memory: NDArray[np.uint16] | None = None) -> None:
@@ -100,12 +105,12 @@ class Palette:
         self.colors[index] = to_word(color)
         self.used[index] = True
 
-    def find(self, color: Color) -> int | None:
+    def find(self, color: Color) -> Entry | None:
         """Return the ordinary entry that holds a colour. Reserved entries never match."""
         matches = np.flatnonzero((self.colors == to_word(color)) & self.used & ~self.reserved)
-        return int(matches[0]) if len(matches) else None
+        return Entry(matches[0]) if len(matches) else None
 
-    def add(self, color: Color, *, near: int = 1) -> int:
+    def add(self, color: Color, *, near: int = 1) -> Entry:
         """Return the entry for a colour. A new one takes the first free entry from `near`."""
         index = self.find(color)
         if index is None:
@@ -113,9 +118,9 @@ class Palette:
             self[index] = color
         return index
 
-    def reserve(self, colors: Sequence[Color], *, near: int = 1) -> int:
+    def reserve(self, colors: Sequence[Color], *, near: int = 1) -> Entry:
         """Put colours in consecutive entries that nothing else will share; return the first."""
-        words = [to_word(color) for color in colors]
+        words = _words(colors)
         start = self._free_run(len(words), near)
         span = slice(start, start + len(words))
         self.colors[span] = words
@@ -155,7 +160,7 @@ class Palette:
     ) -> Cycle:
         """Show each colour in turn in one entry, for `period` frames each."""
         self._check_cyclable(index, 1)
-        words = [to_word(color) for color in colors]
+        words = _words(colors)
         if not words:
             raise ValueError("cannot step through an empty list of colours")
         return self._begin(Cycle(self, index, 1, words, period=period, reverse=reverse, name=name))
@@ -200,7 +205,7 @@ class Palette:
         if any(start < it.start + it.count and it.start < start + count for it in self.cycles):
             raise ValueError(f"{asked}: another cycle has some of them. Stop it first.")
 
-    def _free_run(self, count: int, near: int) -> int:
+    def _free_run(self, count: int, near: int) -> Entry:
         used, run = self.used.tobytes(), bytes(count)
         start = used.find(run, near)
         if start < 0:
@@ -208,6 +213,6 @@ class Palette:
         if start < 0:
             raise LimitError(
                 f"cannot add {count} more colour(s): {len(self)} of the palette's {PALETTE_SIZE} "
-                "entries are in use. Reuse colours, or convert the art with --quantize."
+                "entries are in use. Draw with fewer colours, or quantize the art."
             )
-        return start
+        return Entry(start)

@@ -1,7 +1,8 @@
 """Callbacks that are due after a number of frames."""
 
-import operator
 from collections.abc import Callable
+
+from dsengine.checks import whole
 
 
 class Timer:
@@ -33,8 +34,7 @@ class Timers:
 
     def add(self, frames: int, callback: Callable[[], object], *, repeat: bool = False) -> Timer:
         """Call back `frames` frames from now and, with `repeat`, as often again."""
-        if operator.index(frames) < 1:
-            raise ValueError(f"a timer waits for at least 1 frame, not {frames}")
+        frames = whole(frames, "a timer's wait in frames")
         if not callable(callback):
             raise TypeError(
                 f"a timer needs a function, not {callback!r}. Write self.spawn, not self.spawn()."

@@ -113,7 +113,7 @@ def test_timers_fire_on_their_frames_until_cancelled():
 
 def test_a_bad_timer_is_refused_when_it_is_set():
     scene = ds.Console(ds.Scene).scene
-    with pytest.raises(ValueError, match="at least 1 frame"):
+    with pytest.raises(ValueError, match="at least 1, and there are 60 to a second"):
         scene.every(0, print)
     with pytest.raises(TypeError, match="needs a function"):
         scene.after(1, None)

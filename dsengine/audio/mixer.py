@@ -49,8 +49,8 @@ class Voice:
     ) -> None:
         if not isinstance(sound, Sound | Music):
             raise TypeError(f"cannot play {sound!r}. Use Sound.load() or Music.load() for a file.")
-        if not math.isfinite(volume + pan):
-            raise ValueError(f"volume and pan are finite numbers, not {volume} and {pan}")
+        if not (0 <= volume <= 1 and math.isfinite(pan)):
+            raise ValueError(f"volume runs from 0 to 1 and pan is finite, not {volume} and {pan}")
         self.sound = sound
         self.volume = volume
         self.pan = pan

@@ -14,7 +14,7 @@ from dsengine.errors import BadFileError
 from dsengine.files import write_files
 
 TEMPLATE = Path(__file__).with_name("template")
-COPIED = ("game.py", "test_game.py.in", "art/ship.png", "art/star.png")
+COPIED = ("game.py", "test_game.py.in", "conftest.py.in", "art/ship.png", "art/star.png")
 
 
 def main(arguments: Sequence[str]) -> int:

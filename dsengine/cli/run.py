@@ -19,7 +19,7 @@ from dsengine.options import RunOptions, imposing
 MAX_SCRIPT_BYTES = 16 << 20
 STOP_SECONDS = 5
 WATCHED = (
-    *(".py", ".toml", ".ini", ".dspack", ".wav", ".mid"),
+    *(".py", ".toml", ".ini", ".dspack", ".wav", ".mid", ".json", ".txt", ".csv"),
     *(".png", ".bmp", ".gif", ".pcx", ".tga", ".gpl", ".pal", ".tmx", ".tsx", ".tmj", ".tsj"),
 )
 
@@ -39,7 +39,8 @@ def main(arguments: Sequence[str]) -> int:
     parsed = parser.parse_args(ours)
     options = RunOptions.from_arguments(parsed)
     script = parsed.script / "game.py" if os.path.isdir(parsed.script) else parsed.script  # noqa: PTH112
-    if not read_bytes(script, limit=MAX_SCRIPT_BYTES).strip() or script.suffix.lower() != ".py":
+    read_bytes(script, limit=MAX_SCRIPT_BYTES)
+    if script.suffix.lower() != ".py":
         raise BadFileError(script, "is not a Python game. `dsengine new DIR` writes one.")
     if parsed.watch:
         return _watch(script, options, [*(it for it in ours if it != "--watch"), "--", *the_games])

@@ -1,5 +1,6 @@
 """Seeded randomness that comes out the same everywhere."""
 
+import math
 import random
 from bisect import bisect
 from collections.abc import Mapping, MutableSequence, Sequence
@@ -43,6 +44,7 @@ class Random:
 
     def randint(self, low: int, high: int) -> int:
         """Return a whole number from `low` to `high`, both included."""
+        low, high = math.ceil(low), math.floor(high)
         if high < low:
             raise ValueError(f"there is no whole number from {low} to {high}")
         return low + int((high - low + 1) * self._source.random())

@@ -1,6 +1,7 @@
 """Scores and settings that last from one run to the next."""
 
 import contextlib
+import contextvars
 import copy
 import itertools
 import json
@@ -21,6 +22,18 @@ LOCK_SECONDS = 2.0
 PLAIN_NAME = re.compile(r"\w([\w .-]*\w)?")
 # What JSON of the wrong shape raises in the parser, or in a caller's `validate` or `upgrade`.
 WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+
+_SAVING = contextvars.ContextVar("saving", default=True)
+
+
+@contextlib.contextmanager
+def nothing_saved() -> Iterator[None]:
+    """Within the block, every store keeps its changes in memory."""
+    token = _SAVING.set(False)
+    try:
+        yield
+    finally:
+        _SAVING.reset(token)
 
 
 class Store(Generic[T]):
@@ -55,8 +68,17 @@ class Store(Generic[T]):
         self._validate = validate or (lambda value: isinstance(value, type(default)))
         self._upgrade = upgrade
         self._seen: bytes | None = None
-        self.value = self._as_stored(default)
+        self._value = self._as_stored(default)
         self.reload()
+
+    @property
+    def value(self) -> T:
+        """A copy of what is stored. Assigning saves; changing the copy in place does not."""
+        return copy.deepcopy(self._value)
+
+    @value.setter
+    def value(self, value: T) -> None:
+        self.save(value)
 
     def reload(self) -> T:
         """Pick up what another running copy has saved, and return the value."""
@@ -67,12 +89,12 @@ class Store(Generic[T]):
 
     def update(self, change: Callable[[T], T]) -> T:
         """Save and return `change(latest value)`, with other running copies locked out."""
-        if self.path is None:
-            self.value = self._as_stored(change(copy.deepcopy(self.value)))
+        if self.path is None or not _SAVING.get():
+            self._value = self._as_stored(change(self.value))
             return self.value
         with _lock(self.path) as locked:
             replaceable = self._read(self.path, may_move=locked)
-            self.value = self._as_stored(change(copy.deepcopy(self.value)))
+            self._value = self._as_stored(change(self.value))
             if replaceable and locked:
                 self._write(self.path)
             elif replaceable:
@@ -87,7 +109,9 @@ class Store(Generic[T]):
         """Return `value` as the next run would read it, refusing one that it would reject."""
         stored: T = json.loads(json.dumps(value, allow_nan=False))
         if not self._validate(stored):
-            raise ValueError(f"{stored!r} does not pass this store's `validate`")
+            raise ValueError(
+                f"{stored!r} does not pass this store's check: `validate`, or the type of `default`"
+            )
         return stored
 
     def _read(self, path: Path, *, may_move: bool) -> bool:
@@ -103,7 +127,7 @@ class Store(Generic[T]):
                 document = json.loads(data)
                 if document["version"] > self.version:
                     return self._cannot_save("is from a newer version of the game.")
-                self.value = self._as_stored(self._upgraded(document))
+                self._value = self._as_stored(self._upgraded(document))
             except WRONG_SHAPE:
                 return self._set_aside(path) if may_move else self._cannot_save("is damaged.")
             self._seen = data
@@ -117,7 +141,7 @@ class Store(Generic[T]):
         return document["data"]
 
     def _write(self, path: Path) -> None:
-        data = json.dumps({"version": self.version, "data": self.value}, indent=1).encode() + b"\n"
+        data = json.dumps({"version": self.version, "data": self._value}, indent=1).encode() + b"\n"
         if len(data) > MAX_BYTES:
             self._cannot_save(f"would be over the limit of {MAX_BYTES:,} bytes.")
             return

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from math import ceil, floor
+from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +11,7 @@ from dsengine.assets import ENTRY_TILE, MAX_TILES, TILE, Asset, Cells, Sheet, Ti
 from dsengine.errors import DsError, LimitError
 from dsengine.stage.layers import MAP_OFFSETS, MAPS, TILE_BYTES, Layer, LayerStack
 from dsengine.stage.scanlines import Lines, per_line, register_address
+from dsengine.stage.settings import Number, check_present
 from dsengine.stage.world import HEIGHT, REAL_UNIT, UNIT, WIDTH
 from dsengine.tiles import tile_map
 from dsengine.video import registers as reg
@@ -39,6 +41,13 @@ class Background(Layer):
     - `width`, `height`: its size in pixels.
     """
 
+    __slots__ = (
+        *("_blank", "_cells", "_corner", "_entries", "_line_x", "_line_y", "_map", "_repeat"),
+        *("_side", "_streams_x", "_streams_y", "_tiles", "height", "width"),
+    )
+
+    x, y, vx, vy, parallax = Number(), Number(), Number(), Number(), Number()
+
     def __init__(
         self, stack: LayerStack, asset: Asset, *, depth: int, repeat: bool, affine: bool = False
     ) -> None:
@@ -65,7 +74,7 @@ class Background(Layer):
 
     def shift_lines(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> None:
         """Move what each of the 192 lines shows right by `x[line]` and down by `y[line]`."""
-        self._stack.regs  # noqa: B018  (Raises if it was removed.)
+        check_present(self._stack)
         self._line_x = None if x is None else self._shifts(x, self._streams_x)
         self._line_y = None if y is None else self._shifts(y, self._streams_y)
 
@@ -80,7 +89,7 @@ class Background(Layer):
 
     def properties_at(self, x: float, y: float) -> Mapping[str, object]:
         """The custom properties of the Tiled tile at a point of the world."""
-        return self._lookup().properties.get(self.tile_at(x, y), {})
+        return MappingProxyType(dict(self._lookup().properties.get(self.tile_at(x, y), {})))
 
     def tiles_in(self, x: float, y: float, width: float, height: float) -> set[int]:
         """Every tile but 0 that a box of the world overlaps."""
@@ -169,15 +178,18 @@ class Background(Layer):
         self._corner = None
 
     def _advance(self) -> None:
-        if self.vx or self.vy:
-            self.x = floor((self.x + self.vx) * REAL_UNIT + 0.5) / UNIT
-            self.y = floor((self.y + self.vy) * REAL_UNIT + 0.5) / UNIT
+        values = self._values
+        if values["vx"]:
+            values["x"] = floor((values["x"] + values["vx"]) * REAL_UNIT + 0.5) / REAL_UNIT
+        if values["vy"]:
+            values["y"] = floor((values["y"] + values["vy"]) * REAL_UNIT + 0.5) / REAL_UNIT
 
     def _scroll(self) -> tuple[int, int]:
         """The pixel of the map that is at the screen's top-left corner."""
-        camera, share = self._stack.camera, self.parallax / UNIT
-        x = floor(camera.travel_x * share + HALF_UNIT) - floor(self.x + HALF_UNIT)
-        y = floor(camera.travel_y * share + HALF_UNIT) - floor(self.y + HALF_UNIT)
+        camera, values = self._stack.camera, self._values
+        share = values["parallax"] / REAL_UNIT
+        x = floor(camera.travel_x * share + HALF_UNIT) - floor(values["x"] + HALF_UNIT)
+        y = floor(camera.travel_y * share + HALF_UNIT) - floor(values["y"] + HALF_UNIT)
         return x, y
 
     def _commit(self) -> None:

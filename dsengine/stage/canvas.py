@@ -7,16 +7,19 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dsengine.assets import Asset, Sheet
+from dsengine.checks import whole
+from dsengine.color import Entry
 from dsengine.stage import raster
 from dsengine.stage.colors import Ink
 from dsengine.stage.layers import BITMAP_BYTES, BITMAPS, Layer, LayerStack
+from dsengine.stage.settings import Number, check_present
 from dsengine.stage.sprite import Sprite, as_sheet
 from dsengine.stage.text import Align, write
 from dsengine.stage.world import HEIGHT, UNIT, WIDTH
 from dsengine.video import registers as reg
 
-# One ink for all, or an array of entries from `Canvas.ink` with one for each.
-Inks = Ink | NDArray[np.integer[Any]]
+# One ink for all, or one for each: a list of inks, or an array of entries from `Canvas.ink`.
+Inks = Ink | list[Ink] | NDArray[np.integer[Any]]
 
 # Row n is the array that draws everything in entry n.
 _SINGLE_INKS = tuple(np.arange(256, dtype=np.uint8).reshape(256, 1))
@@ -29,10 +32,14 @@ class Canvas(Layer):
     draws with its first entry. `x` and `y` shift the whole canvas.
     """
 
+    __slots__ = ("_bitmap", "_pixels", "_shown_at", "_stamps", "_start")
+
+    x, y = Number(), Number()
+
     def __init__(self, stack: LayerStack, *, depth: int) -> None:
         super().__init__(stack, "a canvas", depth=depth, affine=True)
         stack.check_room(self.name, affine=True)
-        self.x = self.y = 0.0
+        self.x = self.y = 0
         self._bitmap = stack.bitmaps.allocate()
         self._start = BITMAPS + self._bitmap * BITMAP_BYTES
         stack.vram[self._start : self._start + BITMAP_BYTES] = 0
@@ -44,12 +51,12 @@ class Canvas(Layer):
     @property
     def pixels(self) -> NDArray[np.uint8]:
         """`pixels[y, x]` is a palette entry, 0 where nothing is drawn. Write to it freely."""
-        self._stack.regs  # noqa: B018  (Raises if it was removed.)
+        check_present(self._stack)
         return self._pixels
 
-    def ink(self, color: Ink) -> int:
+    def ink(self, color: Ink) -> Entry:
         """The palette entry of a colour, for `pixels` and for arrays of colours."""
-        return self._stack.colors.ink(color)
+        return Entry(self._stack.colors.ink(color))
 
     def clear(self, color: Ink = None) -> None:
         """Erase everything, or fill with a colour."""
@@ -78,6 +85,7 @@ class Canvas(Layer):
         self, x: float, y: float, width: float, height: float, color: Ink, *, fill: bool = True
     ) -> None:
         """Draw a rectangle, or without `fill`, its one-pixel border."""
+        x, y, width, height = min(x, x + width), min(y, y + height), abs(width), abs(height)
         if fill:
             boxes = np.array(((x, y, width, height),), np.float64)
             raster.fill_boxes(self._pixels, boxes, _SINGLE_INKS[self._stack.colors.ink(color)])
@@ -125,7 +133,7 @@ class Canvas(Layer):
         scale: int = 1,
     ) -> None:
         """Draw text in the built-in font."""
-        write(self._pixels, text, x, y, self._stack.colors.ink(color), align, scale)
+        write(self._pixels, text, x, y, self._stack.colors.ink(color), align, whole(scale, "scale"))
 
     def stamp(self, sheet: Asset, x: float, y: float, *, frame: int = 0) -> None:
         """Copy a frame of a sheet onto the canvas."""
@@ -142,8 +150,7 @@ class Canvas(Layer):
     def touches(self, sprite: Sprite) -> bool:
         """Whether any solid pixel of a sprite lies on a drawn pixel of the canvas."""
         camera, x, y = self._stack.camera, math.floor(self.x), math.floor(self.y)
-        if not sprite.fixed:
-            x, y = x + camera.travel_x // UNIT, y + camera.travel_y // UNIT
+        x, y = x + camera.travel_x // UNIT, y + camera.travel_y // UNIT
         return sprite._cast.contacts.covers(sprite._row, self._pixels, x, y)
 
     def remove(self) -> None:
@@ -153,6 +160,8 @@ class Canvas(Layer):
 
     def _inks(self, color: Inks, count: int) -> NDArray[np.uint8]:
         colors = self._stack.colors
+        if isinstance(color, list):
+            color = np.array([colors.ink(each) for each in color], np.uint8)
         if not isinstance(color, np.ndarray):
             return _SINGLE_INKS[colors.ink(color)]
         if color.shape != (count,):
@@ -164,8 +173,9 @@ class Canvas(Layer):
         return reg.BG_BITMAP | block | reg.pack(reg.BG_SIZE, 1)  # 256x256
 
     def _commit(self) -> None:
-        if self._shown_at != (self.number, self.x, self.y):
-            self._shown_at = self.number, self.x, self.y
+        place = self.number, self._values["x"], self._values["y"]
+        if place != self._shown_at:
+            self._shown_at = place
             x, y = math.floor(self.x), math.floor(self.y)
             self._stack.write_matrix(self.number, 256, 0, 0, 256, -256 * x, -256 * y)
 

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dsengine.stage.group import Group
 from dsengine.stage.sprite import Sprite
 
+Sprites = Sprite | Iterable[Sprite]
+
 
 def collisions(
-    ones: Iterable[Sprite], twos: Iterable[Sprite] | None = None, *, exact: bool = True
+    ones: Sprites, twos: Sprites | None = None, *, exact: bool = True
 ) -> list[tuple[Sprite, Sprite]]:
     """Every pair of a sprite of `ones` and one of `twos` whose solid pixels overlap.
 
@@ -26,7 +28,9 @@ def collisions(
     return [(lefts[one], rights[two]) for one, two in zip(left, right, strict=True)]
 
 
-def _as_group(sprites: Iterable[Sprite]) -> Group:
+def _as_group(sprites: Sprites) -> Group:
     if isinstance(sprites, Group):
         return sprites
+    if isinstance(sprites, Sprite):
+        sprites = [sprites]
     return Group(sprite for sprite in sprites if sprite.alive)

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dsengine.color import Color
+from dsengine.color import Color, Entry, to_word
 from dsengine.palette import PALETTE_SIZE, Cycle, Palette
 
-# What to draw with: a colour, a cycle (its first entry), or None for transparent.
-Ink = Color | Cycle | None
+# What to draw with: a colour, a palette entry, a cycle (its first entry), or None for transparent.
+Ink = Color | Entry | Cycle | None
 
 
 class Colors:
@@ -24,10 +24,18 @@ class Colors:
         if ink is None:
             return 0
         if isinstance(ink, Cycle):
+            if ink._palette is not self.palette:
+                raise ValueError(
+                    "text and canvases cycle with their own screen's background_palette"
+                )
             return ink.start
+        if isinstance(ink, Entry):
+            return range(PALETTE_SIZE)[ink]
+        if not isinstance(ink, str):
+            ink = to_word(ink)
         index = self._inks.get(ink, 0)
         if self._reserved[index]:  # Not looked up yet, or since taken over by a cycle.
-            index = self._inks[ink] = self.palette.add(ink, near=PALETTE_SIZE - 1)
+            index = self._inks[ink] = int(self.palette.add(ink, near=PALETTE_SIZE - 1))
         return index
 
     def adopt(self, pixels: NDArray[np.uint8], source: Palette) -> NDArray[np.uint8]:

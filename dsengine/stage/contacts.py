@@ -4,8 +4,9 @@ import numpy as np
 
 from dsengine.errors import DsError
 from dsengine.stage.atlas import Atlas
-from dsengine.stage.overlap import NODE_FIELDS, Bytes, covers, find_pairs
-from dsengine.stage.table import FIXED, FLAGS, Ints, Reals, SpriteTable
+from dsengine.stage.overlap import NODE_FIELDS, Bytes, Views, covers, find_pairs
+from dsengine.stage.table import Ints, Reals, SpriteTable
+from dsengine.stage.world import UNIT, Camera
 
 
 class Contacts:
@@ -13,6 +14,7 @@ class Contacts:
 
     def __init__(self, table: SpriteTable, atlas: Atlas) -> None:
         self._table, self._atlas = table, atlas
+        self.cameras: list[Camera] = []
         self._pairs = np.zeros((2, 64), np.int64)
         self._make_room(64)
 
@@ -26,7 +28,7 @@ class Contacts:
             self._make_room(1 << len(twos).bit_length())
         heads = self._heads[: 2 << len(twos).bit_length()]
         found = find_pairs(
-            *self._scene(wraps=True), ones, twos, bool(exact), once, heads, self._nodes, self._pairs
+            *self._scene(), ones, twos, bool(exact), once, heads, self._nodes, self._pairs
         )
         if found > self._pairs.shape[1]:
             self._pairs = np.zeros((2, 2 * found), np.int64)
@@ -35,12 +37,12 @@ class Contacts:
         return places
 
     def covers(self, row: int, bitmap: Bytes, x: int, y: int) -> bool:
-        """Whether a row lies on anything drawn in a bitmap at (x, y) in the row's own space."""
-        wraps = not self._table.int[FLAGS][row] & FIXED
-        return covers(*self._scene(wraps=wraps), row, bitmap, x, y)
+        """Whether a row lies on anything drawn in a bitmap at (x, y) in the world."""
+        return covers(*self._scene(), row, bitmap, x, y)
 
-    def _scene(self, *, wraps: bool) -> tuple[Reals, Ints, Ints, Ints, Bytes, int, int, int]:
+    def _scene(self) -> tuple[Reals, Ints, Ints, Ints, Bytes, int, int, int, Views]:
         table, atlas = self._table, self._atlas
+        first, last = self.cameras[0], self.cameras[-1]
         return (
             table.reals,
             table.ints,
@@ -48,8 +50,9 @@ class Contacts:
             atlas.pictures.array,
             atlas.bytes.array,
             table.now,
-            table.world.width * wraps,
-            table.world.height * wraps,
+            table.world.width,
+            table.world.height,
+            (first.travel_x // UNIT, first.travel_y // UNIT, last.travel_y // UNIT),
         )
 
     def _make_room(self, nodes: int) -> None:

@@ -1,14 +1,14 @@
 """What applies to a whole screen: brightness, fades, blending, shade, mosaic and windows."""
 
-from collections.abc import Iterable, Sequence
-
 import numpy as np
 
+from dsengine.checks import number, whole
 from dsengine.color import Color, channels, to_word
-from dsengine.errors import DsError, LimitError
-from dsengine.stage.layers import LayerStack, Setting
+from dsengine.errors import LimitError
+from dsengine.stage.layers import LayerStack, check_one_effect
 from dsengine.stage.scanlines import Lines, per_line
-from dsengine.stage.windows import EVERYTHING, Hideable, Region, Window, layer_bits
+from dsengine.stage.settings import Setting
+from dsengine.stage.windows import EVERYTHING, Hideable, Hideables, Region, Window, layer_bits
 from dsengine.stage.world import HEIGHT
 from dsengine.video import registers as reg
 
@@ -31,11 +31,18 @@ class _Range(Setting[float]):
     def __init__(self, least: float, most: float) -> None:
         self._least, self._most = least, most
 
-    def __set__(self, holder: "Effects", value: float) -> None:
-        if not self._least - 1e-9 <= value <= self._most + 1e-9:
+    def _checked(self, holder: "Effects", value: float) -> float:
+        if not self._least - 1e-9 <= number(value, self._name) <= self._most + 1e-9:
             raise ValueError(f"{self._name} runs from {self._least} to {self._most}, not {value}")
-        if holder.__dict__.get(self._name) != value:
-            super().__set__(holder, value)
+        return value
+
+
+class _Shade(_Range):
+    def _checked(self, holder: "Effects", value: float) -> float:
+        stack, shaded = holder._stack, bool(super()._checked(holder, value))
+        check_one_effect(translucent=any(it.translucent for it in stack.layers), shaded=shaded)
+        stack.shaded = shaded
+        return value
 
 
 def _sixteenths(amount: float) -> int:
@@ -43,7 +50,7 @@ def _sixteenths(amount: float) -> int:
 
 
 class Effects:
-    """The part of `Screen` that sets the hardware's colour effects. Amounts go in sixteenths.
+    """A screen's colour effects, whose amounts go in sixteenths.
 
     - `opacity`: how much of a translucent sprite or layer shows, from 0 to 1.
     - `additive`: translucent things add their light, and take none away.
@@ -51,9 +58,14 @@ class Effects:
     - `mosaic`: the size of the blocks of things that have `mosaic` set, from 1 to 16.
     """
 
+    __slots__ = (
+        *("_backdrop", "_brightness", "_fade_left", "_fade_to", "_sprite_window", "_stack"),
+        *("_unshaded", "_values", "_windows"),
+    )
+
     opacity = _Range(0, 1)
     additive = Setting[bool]()
-    shade = _Range(-1, 1)
+    shade = _Shade(-1, 1)
     mosaic = _Range(1, 16)
 
     def _remove_windows(self) -> None:
@@ -63,6 +75,7 @@ class Effects:
 
     def _reset_effects(self, stack: LayerStack) -> None:
         self._stack = stack
+        self._values: dict[str, object] = {}
         self.opacity, self.additive, self.shade, self.mosaic = 0.5, False, 0, 1
         self.brightness = 0
         self._backdrop: Lines | None = None
@@ -82,6 +95,7 @@ class Effects:
 
     def fade(self, to: float, frames: int = 30) -> None:
         """Take `brightness` evenly to a new value."""
+        frames = whole(frames, "frames", 0)
         start, self.brightness = self._brightness, to
         if frames > 0:
             self._set_brightness(start)
@@ -98,13 +112,13 @@ class Effects:
         return self._stack.colors.palette[0] if self._backdrop is None else self._backdrop
 
     @backdrop.setter
-    def backdrop(self, color: Color | Sequence[Color] | Lines) -> None:
+    def backdrop(self, color: Color | list[Color] | Lines) -> None:
         if isinstance(color, np.ndarray):
             self._backdrop = per_line(color, "a backdrop") & 0x7FFF
-        elif isinstance(color, (list, tuple)) and len(color) != 3:
+        elif isinstance(color, list):
             self._backdrop = per_line([to_word(each) for each in color], "a backdrop")
         else:
-            self._stack.colors.palette[0] = tuple(color) if isinstance(color, list) else color  # type: ignore[assignment]
+            self._stack.colors.palette[0] = color
             self._backdrop = None
 
     def spare_from_shade(self, *things: Hideable) -> None:
@@ -113,9 +127,7 @@ class Effects:
         self._unshaded = things
         self._stack.changed = True
 
-    def window(
-        self, *, hide: Iterable[Hideable] = (), only_inside: Iterable[Hideable] = ()
-    ) -> Window:
+    def window(self, *, hide: Hideables = (), only_inside: Hideables = ()) -> Window:
         """Add one of the two windows; then give it a shape. The older wins where they overlap."""
         self._windows = [window for window in self._windows if window.alive]
         if len(self._windows) == WINDOWS:
@@ -125,9 +137,7 @@ class Effects:
         self._windows.append(Window(self._stack, hide, only_inside))
         return self._windows[-1]
 
-    def sprite_window(
-        self, *, hide: Iterable[Hideable] = (), only_inside: Iterable[Hideable] = ()
-    ) -> Region:
+    def sprite_window(self, *, hide: Hideables = (), only_inside: Hideables = ()) -> Region:
         """Make a window of the shapes of all sprites that have `is_window` set."""
         if self._sprite_window:
             self._sprite_window.remove()
@@ -150,11 +160,6 @@ class Effects:
         regs = self._stack.regs
         translucent = layer_bits(layer for layer in self._stack.layers if layer.translucent)
         effect, targets = reg.EFFECT_NONE, 0
-        if translucent and self.shade:
-            raise DsError(
-                "a screen cannot have both a shade and a translucent layer, because the hardware "
-                "has one effect. Use `brightness`, or translucent sprites."
-            )
         if translucent:
             effect, targets = reg.EFFECT_BLEND, translucent
         elif self.shade:
@@ -178,16 +183,16 @@ class Effects:
         confined = layer_bits(thing for region in regions.values() for thing in region.only_inside)
         outside = EVERYTHING & ~confined
         masks = [0] * (WINDOWS + 1)
-        for number, region in regions.items():
-            masks[number] = (outside | layer_bits(region.only_inside)) & ~layer_bits(region.hide)
+        for place, region in regions.items():
+            masks[place] = (outside | layer_bits(region.only_inside)) & ~layer_bits(region.hide)
         regs[reg.WININ] = masks[0] | reg.pack(reg.INSIDE_WINDOW1, masks[1])
         regs[reg.WINOUT] = outside | reg.pack(reg.INSIDE_OBJ_WINDOW, masks[WINDOWS])
         regs[reg.WINV] = regs[reg.WINV + 1] = HEIGHT  # Every line; the spans give the shape.
-        return sum(reg.USE_WINDOW0 << number for number in regions)
+        return sum(reg.USE_WINDOW0 << place for place in regions)
 
     def _commit_lines(self) -> None:
-        for number, window in enumerate(self._windows):
-            window._commit(number)
+        for place, window in enumerate(self._windows):
+            window._commit(place)
         if self._backdrop is not None:
             self._stack.scanlines.add(reg.PALETTE_ADDRESS, self._backdrop)
         self._stack.scanlines.commit()

@@ -11,6 +11,9 @@ GLYPH_WIDTH = 6
 GLYPH_HEIGHT = 8
 LINE_HEIGHT = 10
 MISSING = "□"
+PLAIN_MARKS = str.maketrans(
+    "\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--"
+)  # Curly quotes, dashes.
 
 
 class Font:
@@ -33,7 +36,7 @@ class Font:
         """A line's glyphs. Accents are left off, and other characters show as a box."""
         if line.isascii():
             return line.encode()
-        letters = unicodedata.normalize("NFD", line)
+        letters = unicodedata.normalize("NFKD", line.translate(PLAIN_MARKS))
         return bytes(
             self._glyphs.get(letter, self._glyphs[MISSING])
             for letter in letters

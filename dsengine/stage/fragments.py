@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, TypedDict
 
+from dsengine.checks import number, whole
 from dsengine.stage.cutting import Cut
 from dsengine.stage.table import BIRTH, FLAGS, SHATTERED, SPREAD, SPREAD_RATE
 from dsengine.stage.world import UNIT
@@ -29,16 +30,10 @@ def plan_burst(
 ) -> tuple[int, int, Cut]:
     """A burst's frames, its speed in units, and the cut that a sprite changes to for it."""
     across, down = grid if isinstance(grid, (tuple, list)) else (grid, grid)
-    if min(frames, across, down) < 1 or not 0 <= scatter <= 0.9:
-        raise ValueError(
-            "fragments need frames and a grid of 1 or more, and a scatter from 0 to 0.9: "
-            f"{frames=}, {grid=}, {scatter=}"
-        )
-    return (
-        int(frames),
-        round(speed * UNIT),
-        Cut((int(across), int(down)), cut.zoom, round(scatter, 1)),
-    )
+    if not 0 <= scatter <= 0.9:
+        raise ValueError(f"scatter runs from 0 to 0.9, not {scatter}")
+    pieces = Cut((whole(across, "grid"), whole(down, "grid")), cut.zoom, round(scatter, 1))
+    return whole(frames, "frames"), round(number(speed, "speed") * UNIT), pieces
 
 
 class Fragments:
@@ -46,6 +41,9 @@ class Fragments:
 
     The pieces are not sprites of their own. One sprite is cut along a grid, and each piece is
     drawn out from its place in proportion to how far it is from the centre.
+
+    - `done`: whether it has ended.
+    - `sprite`: what the pieces are drawn around. Give an explosion's a velocity to make it drift.
     """
 
     __slots__ = ("_inward", "done", "ends_at", "sprite")
@@ -53,9 +51,7 @@ class Fragments:
     def __init__(self, sprite: "Sprite", frames: int, rate: int, cut: Cut, *, inward: bool) -> None:
         table, row = sprite._table, sprite._row
         self.sprite = sprite
-        """What the pieces are drawn around. Give an explosion's a velocity to make it drift."""
         self.done = False
-        """Whether it has ended."""
         self.ends_at = table.now + frames
         self._inward = inward
         sprite._cast.begin(row, self)

@@ -49,9 +49,9 @@ class _Column:
         group._put(self._column, values)
 
 
-class _Length(_Column):
+class _Position(_Column):
     def _read(self, group: "Group", stored: Reals) -> Reals:
-        if group._cast and self._column in (X, Y):
+        if group._cast:
             world = group._cast.table.world
             if size := world.width if self._column == X else world.height:
                 stored %= size * UNIT
@@ -85,12 +85,15 @@ class Group:
     and each can be set to an array or to one number.
     """
 
-    x, y, vx, vy = _Length(X), _Length(Y), _Length(VX), _Length(VY)
+    __slots__ = ("_cast", "_members", "_removals", "_rows", "_sprites", "_zoom")
+
+    x, y, vx, vy = _Position(X), _Position(Y), _Column(VX), _Column(VY)
     angle, spin, scale = _Turn(ANGLE), _Turn(SPIN), _Scale(SCALE_X)
 
     def __init__(self, sprites: Iterable[Sprite] = ()) -> None:
         self._cast: Cast | None = None
         self._sprites: list[Sprite] = []
+        self._members: set[Sprite] = set()
         self._rows: Ints | None = None
         self._removals = -1
         self._zoom = 0.0
@@ -99,13 +102,24 @@ class Group:
 
     def add(self, sprite: Sprite) -> Sprite:
         """Put a sprite in the group, and return it."""
+        if len(self._sprites) % 256 == 255:
+            self._living()  # So that a group that is only ever added to does not hoard the removed.
         if sprite._table is not (self._cast and self._cast.table):
             if len(self):
                 raise DsError("a group's sprites must all be on one screen. Use one for each.")
             self._cast = sprite._cast
-        self._sprites.append(sprite)
-        self._rows, self._zoom = None, 0
+        if sprite not in self._members:
+            self._members.add(sprite)
+            self._sprites.append(sprite)
+            self._rows, self._zoom = None, 0
         return sprite
+
+    def discard(self, sprite: Sprite) -> None:
+        """Take a sprite out of the group, if it is in it, and leave it in the world."""
+        if sprite in self._members:
+            self._members.remove(sprite)
+            self._sprites.remove(sprite)
+            self._rows = None
 
     def remove_all(self) -> None:
         """Remove every one of its sprites from the world."""
@@ -127,7 +141,7 @@ class Group:
             self._removals = table.removals
             living = [sprite for sprite in self._sprites if sprite._table is table]
             if len(living) < len(self._sprites):
-                self._sprites, self._rows = living, None
+                self._sprites, self._members, self._rows = living, set(living), None
         return self._sprites
 
     def _table_rows(self) -> Ints:

@@ -1,12 +1,13 @@
 """The hardware's four background layers, shared out among a screen's maps, canvases and text."""
 
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from dsengine.errors import LimitError
 from dsengine.oam import SlotAllocator
 from dsengine.stage.colors import Colors
 from dsengine.stage.scanlines import Scanlines
-from dsengine.stage.sprite import Removed, checked_depth
+from dsengine.stage.settings import Removed, Setting
+from dsengine.stage.sprite import checked_depth
 from dsengine.stage.world import Camera
 from dsengine.video import Engine
 from dsengine.video import registers as reg
@@ -22,24 +23,25 @@ MAP_OFFSETS = (0, 0x2000, 0x4000, 0xC000)
 BITMAPS = 0x60000
 BITMAP_BYTES = 0x10000
 
-Value = TypeVar("Value")
+
+class _Depth(Setting[int]):
+    def _checked(self, holder: Any, value: int) -> int:
+        return checked_depth(value)
 
 
-class Setting(Generic[Value]):
-    """An attribute that the control registers depend on. Setting it has them written again."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, holder: Any, owner: type) -> Value:
-        if holder is None:
-            return self  # type: ignore[return-value]
-        value: Value = holder.__dict__[self._name]
+class _Translucent(Setting[bool]):
+    def _checked(self, holder: Any, value: bool) -> bool:
+        check_one_effect(translucent=value, shaded=holder._stack.shaded)
         return value
 
-    def __set__(self, holder: Any, value: Value) -> None:
-        holder._stack.changed = True
-        holder.__dict__[self._name] = value
+
+def check_one_effect(*, translucent: bool, shaded: bool) -> None:
+    """Refuse a translucent layer together with a shade."""
+    if translucent and shaded:
+        raise LimitError(
+            "a screen cannot have both a shade and a translucent layer, because the hardware has "
+            "one effect. Use `brightness` in place of the shade."
+        )
 
 
 class Layer:
@@ -52,17 +54,20 @@ class Layer:
     - `mosaic`: drawn in blocks of `Screen.mosaic` pixels.
     """
 
-    depth = Setting[int]()
+    __slots__ = ("_stack", "_values", "affine", "name", "number")
+
+    depth = _Depth()
     visible = Setting[bool]()
-    translucent = Setting[bool]()
+    translucent = _Translucent()
     mosaic = Setting[bool]()
 
     def __init__(self, stack: "LayerStack", name: str, *, depth: int, affine: bool) -> None:
         self._stack = stack
+        self._values: dict[str, Any] = {}
         self.name = name
         self.affine = affine
         self.number = -1
-        self.depth = checked_depth(depth)
+        self.depth = depth
         self.visible = True
         self.translucent = self.mosaic = False
 
@@ -100,6 +105,7 @@ class LayerStack:
     def __init__(self, engine: Engine, colors: Colors, camera: Camera) -> None:
         self.layers: list[Layer] = []
         self.changed = True
+        self.shaded = False
         self.regs = engine.regs.data
         self.vram = engine.bg_vram
         self.colors = colors

@@ -92,6 +92,11 @@ def gather(
         in_order, last_key = in_order & (key > last_key), key
         a, b, c, d = turn(reals, ints, row)
         matrix = _inverse(a, b, c, d) if flags & col.TURNS and is_turned(reals, row) else 0
+        if matrix:
+            # The hardware samples each pixel at its corner, which would put a picture that is
+            # turned over one pixel too far right or down.
+            x += (a / reals[col.SCALE_X, row] + b / reals[col.SCALE_Y, row] - 1) / 2
+            y += (c / reals[col.SCALE_X, row] + d / reals[col.SCALE_Y, row] - 1) / 2
         spread = 0.0
         if flags & col.SHATTERED:
             flown = reals[col.SPREAD_RATE, row] * (now - ints[col.BIRTH, row])

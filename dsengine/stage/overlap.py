@@ -7,10 +7,10 @@ from dsengine.jit import inline, kernel, routine
 from dsengine.stage import table as col
 from dsengine.stage.atlas import MASK
 from dsengine.stage.table import Ints, Reals, Row, first_copy, pixel_of, shown_frame, turn
-from dsengine.stage.world import HEIGHT, WIDTH
 
 Bytes = NDArray[np.uint8]
 Box = tuple[int, int, int, int]  # Left, top, width and height.
+Views = tuple[int, int, int]  # The camera's x and y, and a joined screen's y, for fixed sprites.
 
 # Along one axis of a picture: the texel at its box's corner, how that changes for a pixel right
 # and for a pixel down, all with 16 fraction bits, and how many texels there are.
@@ -24,9 +24,14 @@ NODE_FIELDS = 7
 
 
 @inline
-def _box(reals: Reals, ints: Ints, row: Row) -> Box:
+def _box(reals: Reals, ints: Ints, row: Row, views: Views) -> Box:
     left, top = pixel_of(reals[col.X, row]), pixel_of(reals[col.Y, row])
     width, height = ints[col.SIZE_X, row], ints[col.SIZE_Y, row]
+    if ints[col.FLAGS, row] & col.FIXED:
+        left, top = (
+            left + views[0],
+            top + (views[2] if ints[col.FLAGS, row] & col.JOINED else views[1]),
+        )
     if not ints[col.FLAGS, row] & col.TURNS:
         return left, top, width, height
     a, b, c, d = turn(reals, ints, row)
@@ -113,6 +118,7 @@ def find_pairs(
     now: int,
     world_width: int,
     world_height: int,
+    views: Views,
     ones: Ints,
     twos: Ints,
     exact: bool,
@@ -128,7 +134,7 @@ def find_pairs(
     """
     widest = tallest = shift = 1
     for two in range(len(twos)):
-        box = _box(reals, ints, np.uint64(twos[two]))
+        box = _box(reals, ints, np.uint64(twos[two]), views)
         nodes[two, LEFT], nodes[two, TOP], nodes[two, WIDE], nodes[two, TALL] = box
         widest, tallest = max(widest, box[2]), max(tallest, box[3])
     while 1 << shift < max(widest, tallest, 16):
@@ -144,7 +150,7 @@ def find_pairs(
     found = 0
     for one in range(len(ones)):
         row, first_found = np.uint64(ones[one]), found
-        left, top, wide, tall = box = _box(reals, ints, row)
+        left, top, wide, tall = box = _box(reals, ints, row, views)
         column_0, columns, column_end = _cells(left - widest, left + wide, shift, world_width)
         line_0, lines, line_end = _cells(top - tallest, top + tall, shift, world_height)
         for down in range(line_0, line_0 + lines):
@@ -196,20 +202,22 @@ def covers(
     now: int,
     world_width: int,
     world_height: int,
+    views: Views,
     row: int,
     bitmap: Bytes,
     bitmap_x: int,
     bitmap_y: int,
 ) -> bool:
-    """Whether a row lies on anything drawn in a screen-sized bitmap at a point of the world."""
-    box = _box(reals, ints, np.uint64(row))
+    """Whether a row lies on anything drawn in a bitmap at a point of the world."""
+    height, width = bitmap.shape
+    box = _box(reals, ints, np.uint64(row), views)
     shape = _shape(reals, ints, timeline, pictures, now, np.uint64(row), box)
     left = first_copy(box[0] - bitmap_x, box[2], world_width)
     top = first_copy(box[1] - bitmap_y, box[3], world_height)
-    if not (-box[2] < left < WIDTH and -box[3] < top < HEIGHT):
+    if not (-box[2] < left < width and -box[3] < top < height):
         return False
-    for y in range(max(0, -top), min(box[3], HEIGHT - top)):
-        for x in range(max(0, -left), min(box[2], WIDTH - left)):
+    for y in range(max(0, -top), min(box[3], height - top)):
+        for x in range(max(0, -left), min(box[2], width - left)):
             if bitmap[top + y, left + x] and _is_solid(shape, pixels, x, y):
                 return True
     return False

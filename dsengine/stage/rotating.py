@@ -10,6 +10,7 @@ from dsengine.errors import DsError
 from dsengine.stage.background import Background
 from dsengine.stage.layers import LayerStack
 from dsengine.stage.scanlines import Lines, register_address
+from dsengine.stage.settings import Number
 from dsengine.stage.world import HEIGHT, WIDTH
 from dsengine.video import registers as reg
 
@@ -24,6 +25,10 @@ class RotatingBackground(Background):
     - `scale`: how many times its size it is drawn.
     - `pivot`: the point of the screen that it turns and grows about.
     """
+
+    __slots__ = ("_floor", "_wraps", "pivot")
+
+    angle, spin, scale = Number(), Number(), Number()
 
     def __init__(self, stack: LayerStack, asset: Asset, *, depth: int, repeat: bool) -> None:
         super().__init__(stack, asset, depth=depth, repeat=repeat, affine=True)
@@ -75,7 +80,7 @@ class RotatingBackground(Background):
 
     def _advance(self) -> None:
         super()._advance()
-        self.angle += self.spin
+        self._values["angle"] += self._values["spin"]
 
     def _commit(self) -> None:
         x, y = self._scroll()
@@ -87,8 +92,9 @@ class RotatingBackground(Background):
         if self._floor:
             self._commit_floor(center_x, center_y, radians, *self._floor)
             return
-        start_x = round(center_x - cos * pivot_x - sin * pivot_y)
-        start_y = round(center_y + sin * pivot_x - cos * pivot_y)
+        # The halves sample each pixel at its centre.
+        start_x = round(center_x + cos * (0.5 - pivot_x) + sin * (0.5 - pivot_y))
+        start_y = round(center_y - sin * (0.5 - pivot_x) + cos * (0.5 - pivot_y))
         if self._line_x is None and self._line_y is None:
             self._stack.write_matrix(self.number, cos, sin, -sin, cos, start_x, start_y)
             return

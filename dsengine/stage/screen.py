@@ -59,11 +59,16 @@ class Stats:
 class Screen(Effects):
     """256x192 pixels. Everything on it is freed when the scene ends.
 
-    - `camera`: what part of the `world` it shows.
+    - `width`, `height`: its size.
     - `sprite_palette`, `background_palette`: filled from the art as it is used.
     - `paused`: while set, nothing moves, animates or cycles by itself. Fades go on.
     - `engine`: the hardware underneath.
     """
+
+    __slots__ = (
+        *("_cast", "_showing", "_sprite_colors", "_text", "_translucent_sprites"),
+        *("background_palette", "engine", "name", "paused", "pixels", "sprite_palette"),
+    )
 
     width, height = WIDTH, HEIGHT
 
@@ -90,15 +95,20 @@ class Screen(Effects):
         engine.regs[:] = engine.palette[:] = engine.oam[:] = 0
         engine.hblank = ()
         self.paused = False
-        self.camera = Camera()
+        camera = Camera()
         self.background_palette = Palette(engine.palette[:PALETTE_SIZE])
         self.sprite_palette = Palette(engine.palette[PALETTE_SIZE:])
         self._cast = Cast(Colors(self.sprite_palette))
-        self._showing = Showing(self._cast, engine, self.camera)
+        self._showing = Showing(self._cast, engine, camera)
         self._sprite_colors = self.sprite_palette.colors
-        self._reset_effects(LayerStack(engine, Colors(self.background_palette), self.camera))
+        self._reset_effects(LayerStack(engine, Colors(self.background_palette), camera))
         self._text: TextLayer | None = None
         self._translucent_sprites = False
+
+    @property
+    def camera(self) -> Camera:
+        """What part of the world it shows. Set `camera.x` and `camera.y`."""
+        return self._stack.camera
 
     @property
     def world(self) -> World:
@@ -119,7 +129,7 @@ class Screen(Effects):
         """
         if self._cast.table.count or above is self or len(above._cast.showings) > 1:
             raise DsError("join the other screen once, before making any sprite on this one.")
-        self.camera = self._stack.camera = JoinedCamera(above.camera, HEIGHT + int(gap))
+        self._stack.camera = JoinedCamera(above.camera, HEIGHT + int(gap))
         self._cast, self.sprite_palette = above._cast, above.sprite_palette
         self._showing = Showing(self._cast, self.engine, self.camera)
         self._stack.changed = True
@@ -210,7 +220,6 @@ class Screen(Effects):
         label = Label(layer)
         label.text, label.x, label.y, label.align, label.scale = text, x, y, align, scale
         label.color, label.shadow, label.outline, label.wrap = color, shadow, outline, wrap
-        label._draw(layer._bitmap)  # So that a bad value raises here, and not at the next frame.
         layer.labels.append(label)
         return label
 

@@ -18,6 +18,7 @@ class Showing:
     def __init__(self, cast: Cast, engine: Engine, camera: Camera) -> None:
         self.side = len(cast.showings)  # 1 for a screen that has joined another's world.
         cast.showings.append(self)
+        cast.contacts.cameras.append(camera)
         self.slots = SlotAllocator()
         self.layer_depths = np.zeros(4, np.int64)
         self.ledger = np.zeros(layout.LEDGER_SIZE, np.int64)

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NoReturn, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
-from dsengine.assets import Animation, Asset, Sheet
+from dsengine.assets import Animation, Asset, Pack, Sheet
+from dsengine.checks import number
 from dsengine.color import Color
-from dsengine.errors import DsError, LimitError, RemovedError, UnknownNameError
+from dsengine.errors import DsError, LimitError, UnknownNameError
 from dsengine.stage import table as columns
 from dsengine.stage.cutting import ZOOMS, Cut
 from dsengine.stage.fragments import Burst, Fragments, plan_burst
+from dsengine.stage.settings import Removed
 from dsengine.stage.table import SpriteTable, frame_of
 from dsengine.stage.world import REAL_UNIT, UNIT, wrap_units
 
@@ -43,20 +45,7 @@ class SpriteOptions(TypedDict, total=False):
     translucent: bool
     mosaic: bool
     is_window: bool
-
-
-class Removed:
-    """Stands in for what a removed thing used, so that it cannot touch the next owner's."""
-
-    def __init__(self, what: str) -> None:
-        self._what = what
-
-    def __getattr__(self, name: str) -> NoReturn:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        raise RemovedError(
-            f"{self._what} was removed, or its scene has ended. Check `.alive`, or make a new one."
-        )
+    data: Any
 
 
 def as_sheet(asset: Asset) -> Sheet:
@@ -65,13 +54,13 @@ def as_sheet(asset: Asset) -> Sheet:
         return asset
     raise DsError(
         f"a sprite needs a sheet, such as ds.load('art')['ship'], not {asset!r}. "
-        "Show a tile map with background()."
+        + ("Pick one from it by name." if isinstance(asset, Pack) else "A map is for background().")
     )
 
 
 def checked_depth(depth: int) -> int:
     """Refuse a depth that cannot be sorted by."""
-    if not -DEEPEST <= depth <= DEEPEST:
+    if not -DEEPEST <= number(depth, "depth") <= DEEPEST:
         raise ValueError(f"depth runs from {-DEEPEST:,} to {DEEPEST:,}, not {depth}")
     return math.floor(depth)
 
@@ -119,7 +108,7 @@ class Sprite:
         self._cut = WHOLE
         self._animation: str | Animation | None = None
         cast.atlas.picture(sheet, self._cut)  # It can fail, so it comes before taking a row.
-        position = x * REAL_UNIT, y * REAL_UNIT
+        position = number(x, "x") * UNIT, number(y, "y") * UNIT
         self._cast = cast
         self._table: SpriteTable = cast.table
         self._row = cast.table.add()
@@ -136,6 +125,7 @@ class Sprite:
 
     @property
     def x(self) -> float:
+        """Its left edge."""
         table = self._table
         return wrap_units(round(table.x[self._row]), table.world.width) / UNIT
 
@@ -145,6 +135,7 @@ class Sprite:
 
     @property
     def y(self) -> float:
+        """Its top edge."""
         table = self._table
         return wrap_units(round(table.y[self._row]), table.world.height) / UNIT
 
@@ -172,20 +163,20 @@ class Sprite:
     @property
     def vx(self) -> float:
         """Pixels added to `x` each frame."""
-        return self._table.real[columns.VX][self._row] / UNIT
+        return self._table.real[columns.VX][self._row]
 
     @vx.setter
     def vx(self, value: float) -> None:
-        self._table.real[columns.VX][self._row] = round(value * UNIT)
+        self._table.real[columns.VX][self._row] = number(value, "vx")
 
     @property
     def vy(self) -> float:
         """Pixels added to `y` each frame."""
-        return self._table.real[columns.VY][self._row] / UNIT
+        return self._table.real[columns.VY][self._row]
 
     @vy.setter
     def vy(self, value: float) -> None:
-        self._table.real[columns.VY][self._row] = round(value * UNIT)
+        self._table.real[columns.VY][self._row] = number(value, "vy")
 
     @property
     def width(self) -> int:
@@ -222,7 +213,7 @@ class Sprite:
 
     @angle.setter
     def angle(self, value: float) -> None:
-        self._table.real[columns.ANGLE][self._row] = value % 360
+        self._table.real[columns.ANGLE][self._row] = number(value, "angle") % 360
         if value and not self._cut.zoom:
             self._make_room(1)
 
@@ -233,7 +224,7 @@ class Sprite:
 
     @spin.setter
     def spin(self, value: float) -> None:
-        self._table.real[columns.SPIN][self._row] = value
+        self._table.real[columns.SPIN][self._row] = number(value, "spin")
         if value and not self._cut.zoom:
             self._make_room(1)
 
@@ -248,7 +239,7 @@ class Sprite:
 
     def stretch(self, across: float, down: float) -> None:
         """Scale each way by its own amount."""
-        if min(across, down) < 0:
+        if min(number(across, "scale"), number(down, "scale")) < 0:
             raise ValueError("a scale cannot be negative. Use flip_x or flip_y to mirror.")
         if across != 1 or down != 1:
             self._make_room(max(across, down))
@@ -323,8 +314,19 @@ class Sprite:
 
     def touches(self, other: "Sprite", *, exact: bool = True) -> bool:
         """Whether solid pixels of the two overlap, or without `exact`, their boxes."""
+        if not isinstance(other, Sprite):
+            raise TypeError(
+                f"touches takes a sprite, not {other!r}. See contains and ds.collisions."
+            )
         ours, theirs = np.array((self._row,), np.int64), np.array((other._row,), np.int64)
         return bool(self._cast.contacts.find(ours, theirs, other._cast.contacts, exact=exact)[0])
+
+    def contains(self, x: float, y: float) -> bool:
+        """Whether one of its solid pixels is at a point of the world, or if `fixed`, the screen."""
+        if self.fixed:
+            x, y = self._cast.contacts.cameras[self._joined].to_world(x, y)
+        dot = np.ones((1, 1), np.uint8)
+        return self._cast.contacts.covers(self._row, dot, math.floor(x), math.floor(y))
 
     def explode(self, *, keep: bool = False, **burst: Unpack[Burst]) -> Fragments:
         """Burst into pieces of the picture that it shows, and be removed unless told to `keep`.

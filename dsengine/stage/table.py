@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from dsengine.jit import inline, kernel
 from dsengine.stage.world import UNIT, World
 
-# Columns of `reals`. Lengths are in units, and angles in degrees clockwise. REACH bounds how far
+# Columns of `reals`. Velocities are in pixels, other lengths in units, and angles in degrees
+# clockwise. REACH bounds how far
 # from its position a sprite can draw. SPREAD is how far its fragments had flown at BIRTH.
 X, Y, VX, VY, ANGLE, SPIN, SCALE_X, SCALE_Y, REACH, SPREAD, SPREAD_RATE = range(11)
 REALS = 11
@@ -44,7 +45,8 @@ def _move(reals: Reals, count: int, width: int, height: int, turns: bool) -> Non
     for position, velocity, size in ((X, VX, width), (Y, VY, height)):
         positions, velocities = reals[position], reals[velocity]
         for row in range(count):
-            positions[row] = _wrapped(np.rint(positions[row]) + velocities[row], size * UNIT)
+            step = np.rint(velocities[row] * UNIT)
+            positions[row] = _wrapped(np.rint(positions[row]) + step, size * UNIT)
     angles, spins = reals[ANGLE], reals[SPIN]
     for row in range(count if turns else 0):
         angles[row] += spins[row]

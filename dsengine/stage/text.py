@@ -2,16 +2,18 @@
 
 import math
 import textwrap
+from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dsengine.checks import number, whole
 from dsengine.stage import raster
 from dsengine.stage.colors import Ink
 from dsengine.stage.font import GLYPH_WIDTH, font
-from dsengine.stage.layers import MAP_OFFSETS, MAPS, TILE_BYTES, Layer, LayerStack, Setting, Value
-from dsengine.stage.sprite import Removed
+from dsengine.stage.layers import MAP_OFFSETS, MAPS, TILE_BYTES, Layer, LayerStack
+from dsengine.stage.settings import Kept, Removed, Value, check_present
 from dsengine.stage.world import HEIGHT, WIDTH
 from dsengine.video import registers as reg
 
@@ -23,24 +25,37 @@ TEXT_DEPTH = -100
 CELLS = WIDTH * HEIGHT // 64
 
 
+def _halves(align: Align) -> int:
+    if align not in HALVES_LEFT_OF_X:
+        raise ValueError(f"align is 'left', 'center' or 'right', not {align!r}")
+    return HALVES_LEFT_OF_X[align]
+
+
 def write(
     bitmap: NDArray[np.uint8], text: str, x: float, y: float, ink: int, align: Align, scale: int
 ) -> None:
     """Draw lines of text, each aligned on `x`."""
-    if align not in HALVES_LEFT_OF_X:
-        raise ValueError(f"align is 'left', 'center' or 'right', not {align!r}")
-    letters, halves = font(), HALVES_LEFT_OF_X[align]
+    letters, halves = font(), _halves(align)
     left, top = math.floor(x), math.floor(y)
     raster.draw_text(bitmap, letters.dots, letters.glyphs(text), left, top, halves, int(scale), ink)
 
 
-class _Look(Setting[Value]):
+class _Look(Kept[Value]):
+    def __init__(self, check: Callable[["Label", Value], object] | None = None) -> None:
+        self._check = check
+
     def __set__(self, label: "Label", value: Value) -> None:
-        layer, looks = label._layer, label.__dict__
-        layer.labels  # noqa: B018  (Raises if it was removed.)
-        if self._name not in looks or looks[self._name] != value:
-            looks[self._name] = value
-            layer.stale = True
+        check_present(label._layer)
+        old = label._values.get(self._name, self)
+        if old != value or type(old) is not type(value):
+            if self._check:
+                self._check(label, value)
+            label._values[self._name] = value
+            label._layer.stale = True
+
+
+def _check_ink(label: "Label", ink: Ink) -> int:
+    return label._layer._stack.colors.ink(ink)
 
 
 class Label:
@@ -48,22 +63,23 @@ class Label:
 
     `x` and `y` are on the screen. `text` is anything that `str` takes. `shadow` is a second
     colour, drawn a pixel down and to the right, and `outline` is one drawn all round. With `wrap`,
-    lines break between words so as to be no wider than that many pixels.
+    lines break between words so as to be no wider than that many pixels. `visible` hides it.
     """
 
+    __slots__ = ("_layer", "_values")
+
     text = _Look[object]()
-    x = _Look[float]()
-    y = _Look[float]()
-    color = _Look[Ink]()
-    shadow = _Look[Ink]()
-    outline = _Look[Ink]()
-    wrap = _Look[int | None]()
-    align = _Look[Align]()
-    scale = _Look[int]()
     visible = _Look[bool]()
+    x = _Look[float](lambda _, x: number(x, "x"))
+    y = _Look[float](lambda _, y: number(y, "y"))
+    color, shadow, outline = _Look(_check_ink), _Look(_check_ink), _Look(_check_ink)
+    align = _Look[Align](lambda _, align: _halves(align))
+    scale = _Look[int](lambda _, scale: whole(scale, "a text's scale"))
+    wrap = _Look[int | None](lambda _, wrap: wrap is None or number(wrap, "wrap"))
 
     def __init__(self, layer: "TextLayer") -> None:
         self._layer = layer
+        self._values: dict[str, Any] = {}
         self.visible = True
 
     @property
@@ -86,14 +102,14 @@ class Label:
             self._layer = gone
 
     def _lines(self) -> str:
-        text, wrap = str(self.__dict__["text"]), self.__dict__["wrap"]
+        text, wrap = str(self._values["text"]), self._values["wrap"]
         if wrap is None:
             return text
         letters = max(1, int(wrap) // (GLYPH_WIDTH * int(self.scale)))
         return "\n".join(textwrap.fill(line, letters) for line in text.split("\n"))
 
     def _draw(self, bitmap: NDArray[np.uint8]) -> None:
-        looks, ink = self.__dict__, self._layer._stack.colors.ink
+        looks, ink = self._values, self._layer._stack.colors.ink
         if looks["visible"]:
             text, x, y = self._lines(), looks["x"], looks["y"]
             align, scale = looks["align"], looks["scale"]
@@ -107,6 +123,8 @@ class Label:
 
 class TextLayer(Layer):
     """A tile for each cell of the screen, which leaves both bitmap layers free for the game."""
+
+    __slots__ = ("_bitmap", "_tiles", "_words", "labels", "stale")
 
     def __init__(self, stack: LayerStack) -> None:
         super().__init__(stack, "the text", depth=TEXT_DEPTH, affine=False)

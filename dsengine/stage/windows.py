@@ -7,14 +7,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dsengine.stage.layers import Layer, LayerStack, Setting
+from dsengine.stage.layers import Layer, LayerStack
 from dsengine.stage.scanlines import per_line, register_address
-from dsengine.stage.sprite import Removed
+from dsengine.stage.settings import Removed, Setting, check_present
 from dsengine.stage.world import HEIGHT, WIDTH
 from dsengine.video import registers as reg
 
 # What a window can hide. "effects" is the screen's shade, and the translucency of layers.
 Hideable = Layer | Literal["sprites", "effects"]
+Hideables = Hideable | Iterable[Hideable]
 NAMED = {"sprites": reg.LAYER_OBJ, "effects": reg.ALLOW_EFFECTS}
 EVERYTHING = reg.OUTSIDE_WINDOWS
 
@@ -28,22 +29,29 @@ def layer_bits(things: Iterable[Hideable]) -> int:
         elif thing in NAMED:
             bits |= NAMED[thing]
         else:
-            raise ValueError(f"expected a list of layers, 'sprites' or 'effects', not {thing!r}")
+            raise ValueError(f"expected layers, 'sprites' or 'effects', not {thing!r}")
     return bits
+
+
+class _Things(Setting[Any]):
+    def _checked(self, holder: Any, value: Hideables) -> tuple[Any, ...]:
+        things: tuple[Any, ...] = (value,) if isinstance(value, (str, Layer)) else tuple(value)
+        layer_bits(things)
+        return things
 
 
 class Region:
     """`hide` is what does not show inside it. `only_inside` is what shows nowhere else."""
 
-    hide = Setting[tuple[Hideable, ...]]()
-    only_inside = Setting[tuple[Hideable, ...]]()
+    __slots__ = ("_spans", "_stack", "_values")
 
-    def __init__(
-        self, stack: LayerStack, hide: Iterable[Hideable], only_inside: Iterable[Hideable]
-    ) -> None:
+    hide, only_inside = _Things(), _Things()
+
+    def __init__(self, stack: LayerStack, hide: Hideables, only_inside: Hideables) -> None:
         self._stack = stack
-        self.hide, self.only_inside = tuple(hide), tuple(only_inside)
-        layer_bits(self.hide + self.only_inside)
+        self._values: dict[str, Any] = {}
+        self._spans = np.zeros(HEIGHT, np.int64)
+        self.hide, self.only_inside = hide, only_inside
 
     @property
     def alive(self) -> bool:
@@ -64,7 +72,7 @@ class Window(Region):
     The hardware has 8 bits for an edge, so some shapes stop a pixel short of the right side.
     """
 
-    _spans = np.zeros(HEIGHT, np.int64)
+    __slots__ = ()
 
     def rect(self, x: float, y: float, width: float, height: float) -> "Window":
         """Make it a rectangle."""
@@ -79,7 +87,7 @@ class Window(Region):
 
     def spans(self, left: ArrayLike, right: ArrayLike) -> "Window":
         """On each of the 192 lines, run from `left[line]` up to but not including `right[line]`."""
-        self._stack.regs  # noqa: B018  (Raises if it was removed.)
+        check_present(self._stack)
         starts = np.maximum(per_line(left, "left"), 0)
         ends = np.minimum(per_line(right, "right"), WIDTH - (starts == 0))
         # An end of 256 is stored as 0, so it closes the span only as the next line begins, and

@@ -118,9 +118,9 @@ def _draw_overview(panel: Pixels, screen: Screen) -> None:
     slots = np.where(memory.shown_slots(screen.engine), word(USED), word(EMPTY))
     cells = words_of(panel)[49:113, _MARGIN : _MARGIN + 112].reshape(8, 8, 16, 7)
     cells[:, :-1, :, :-1] = slots.reshape(8, 1, 16, 1)
-    palettes = (120, "sprite", screen.sprite_palette), (188, "bg", screen.background_palette)
+    palettes = (120, "obj pal", screen.sprite_palette), (188, "bg pal", screen.background_palette)
     for x, name, palette in palettes:
-        write(panel, x, 39, f"{name} {len(palette)}", FAINT)
+        write(panel, x, 39, f"{name} {len(palette) - 1}", FAINT)
         swatches = np.where(palette.used, color_words(palette.colors), word(EMPTY))
         words_of(panel)[49:113, x : x + 64].reshape(16, 4, 16, 4)[:] = swatches.reshape(
             16, 1, 16, 1

@@ -57,7 +57,8 @@ def background_tiles(engine: Engine) -> Entries:
         first += reg.field(control, reg.BG_TILE_BLOCK) * reg.TILE_BLOCK_BYTES
         numbers = first // TILE_BYTES + np.flatnonzero(np.bincount(entries & reg.MAP_TILE))
         found.append(memory.reshape(-1, 8, 8).take(numbers, axis=0, mode="wrap"))
-    return np.concatenate(found)
+    tiles = np.concatenate(found)
+    return tiles[tiles.any(axis=(1, 2))]  # The text layer has a tile for every cell, mostly blank.
 
 
 def _slot_pictures(engine: Engine) -> NDArray[np.int32]:

@@ -47,7 +47,7 @@ def test_flags_override_the_files_own_options_and_the_rest_is_the_games(tmp_path
     ("name", "content", "message"),
     [
         ("missing.py", None, "missing.py: cannot be read"),
-        ("empty.py", b"\n", "empty.py: is not a Python game"),
+        ("empty.py", b"\n", "empty.py: ended without calling ds.run"),
         ("ship.png", b"\x89PNG", "ship.png: is not a Python game"),
         ("idle.py", b"import dsengine", "idle.py: ended without calling ds.run"),
         ("art.py", b"import dsengine as ds\nds.load('nope')", "at art.py, line 2: ds.load('nope')"),

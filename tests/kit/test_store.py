@@ -8,6 +8,7 @@ import filelock
 import platformdirs
 import pytest
 
+import dsengine as ds
 from dsengine.kit import Store
 from dsengine.kit import store as store_module
 
@@ -168,3 +169,17 @@ def test_mangled_files_never_raise_and_are_never_lost(path):
         path.write_bytes(data)
         assert is_table(scores().value)
         assert any(file.read_bytes() == data for file in path.parent.glob("*.json"))
+
+
+def test_assigning_the_value_saves_it():
+    Store("demo", "best", default=0).value = 5
+    assert Store("demo", "best", default=0).value == 5
+
+
+def test_a_headless_run_saves_nothing():
+    class Winning(ds.Scene):
+        def start(self):
+            Store("demo", "best", default=0).save(9)
+
+    ds.run(Winning, options=ds.RunOptions(headless=True, frames=1))
+    assert Store("demo", "best", default=0).value == 0

@@ -74,7 +74,7 @@ def test_a_background_turns_clockwise_about_its_pivot(screen):
     art = noise(64, 64)
     layer = screen.rotating_background(art, repeat=False)
     layer.x, layer.y, layer.angle = 96, 64, 90
-    assert_array_equal(seen(screen), painted((np.rot90(art.pixels[0], -1), 97, 64)))
+    assert_array_equal(seen(screen), painted((np.rot90(art.pixels[0], -1), 96, 64)))
 
 
 def test_a_floor_recedes_to_its_horizon(screen):

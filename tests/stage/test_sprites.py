@@ -134,12 +134,12 @@ def test_animations_loop_or_finish(screen):
         sprite.play("wakl")
 
 
+@pytest.mark.parametrize("turns", [1, 2, 3])
 @pytest.mark.parametrize("size", [16, 50])
-def test_a_quarter_turn_goes_clockwise(screen, size):
+def test_quarter_turns_go_clockwise_about_the_centre(screen, size, turns):
     art = noise(size, size)
-    screen.sprite(art, 100, 80, angle=90)
-    # The hardware samples at each pixel's corner, which puts a quarter turn one pixel right.
-    assert_array_equal(seen(screen), painted((np.rot90(art.pixels[0], -1), 101, 80)))
+    screen.sprite(art, 100, 80, angle=90 * turns)
+    assert_array_equal(seen(screen), painted((np.rot90(art.pixels[0], -turns), 100, 80)))
 
 
 @pytest.mark.parametrize("scale", [2, 4, 8])
@@ -227,9 +227,9 @@ def test_a_group_reads_and_writes_arrays_and_loses_removed_sprites(screen):
 
 @pytest.mark.parametrize("place", [np.nan, np.inf, -1e300, 1e18])
 def test_a_position_that_is_nowhere_draws_nothing(screen, place):
-    screen.sprite(block(1), place, 0)
-    screen.sprite(block(1), 0, place)
-    screen.sprite(block(1), place, place, fixed=True)
+    screen.sprite(block(1)).move_to(place, 0)
+    screen.sprite(block(1)).move_to(0, place)
+    screen.sprite(block(1), fixed=True).move_to(place, place)
     screen.advance()
     assert not seen(screen).any()
 

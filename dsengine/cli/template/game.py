@@ -16,9 +16,9 @@ class Play(ds.Scene):
         self.bottom.backdrop = ds.gradient("#202860", "#a05878")
         self.bottom.text("Arrow keys: catch the stars", x=128, y=180, align="center")
         self.status = self.top.text("", x=8, y=8, color="gold")
-        self.ship = self.bottom.sprite(art["ship"], x=120, y=156)
-        self.high_stars: list[ds.Sprite] = []
-        self.low_stars: list[ds.Sprite] = []
+        self.bottom.join(self.top)  # One world, 384 pixels tall.
+        self.ship = self.bottom.sprite(art["ship"], x=120, y=348)
+        self.stars = ds.Group()
         self.score = 0
         self.misses = 0
         self.every(FRAMES_BETWEEN_STARS, self.drop_star)
@@ -26,25 +26,18 @@ class Play(ds.Scene):
 
     def drop_star(self) -> None:
         x, speed = self.random.randint(8, 240), 1 + self.score / 20
-        # Each screen has its own sprites, so a star that crosses both is two of them.
-        self.high_stars.append(self.top.sprite(art["star"], x=x, y=-8, vy=speed))
-        self.low_stars.append(self.bottom.sprite(art["star"], x=x, y=-208, vy=speed))
+        self.stars.add(self.top.sprite(art["star"], x=x, y=-8, vy=speed))
 
     def update(self, pad: ds.Pad) -> None:
         self.ship.x = min(max(self.ship.x + SHIP_SPEED * pad.dx, 0), 240)
-        for star in self.high_stars:
-            if star.y >= 192:
-                star.remove()
-        for star in self.low_stars:
+        for star in self.stars:
             if star.touches(self.ship):
                 self.score += 1
                 self.audio.play(CATCH)
                 star.explode(frames=20)
-            elif star.y >= 192:
+            elif star.y >= 384:
                 self.misses += 1
                 star.remove()
-        self.high_stars = [star for star in self.high_stars if star.alive]
-        self.low_stars = [star for star in self.low_stars if star.alive]
         self.status.text = f"Caught {self.score}   Missed {self.misses}"
         if self.misses >= MISSES_ALLOWED:
             self.switch(GameOver(self.score))

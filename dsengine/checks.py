@@ -1,0 +1,26 @@
+"""Checks on arguments, so that a slip raises at the line that made it and not frames later."""
+
+import math
+from typing import Any
+
+
+def number(value: Any, name: str) -> float:
+    """Return a finite number as a float."""
+    try:
+        if math.isfinite(value):
+            return float(value)
+    except TypeError:
+        raise TypeError(f"{name} is one number, not {value!r}") from None
+    raise ValueError(f"{name} is a finite number, not {value!r}")
+
+
+def whole(value: Any, name: str, least: int = 1) -> int:
+    """Return a whole number, which may be written as a float.
+
+    >>> whole(60 / 2, "frames")
+    30
+    """
+    if number(value, name) % 1 or value < least:
+        hint = ", and there are 60 to a second" if "frame" in name else ""
+        raise ValueError(f"{name} is a whole number, at least {least}{hint}: not {value!r}")
+    return int(value)
