@@ -1,6 +1,7 @@
 """`load`: art from a pack, or straight from its sources with no build step."""
 
 import sys
+import warnings
 from pathlib import Path
 
 from dsengine.assets import Pack
@@ -25,4 +26,7 @@ def load(path: StrPath) -> Pack:
 
     from dsengine.convert import convert  # A game that ships a pack never pays for this import.
 
-    return convert([found]).pack
+    conversion = convert([found])
+    for note in dict.fromkeys(conversion.notes):
+        warnings.warn(note, stacklevel=2)
+    return conversion.pack

@@ -13,7 +13,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dsengine.assets import ENTRY_TILE, TILE, Animation, Asset, Cells, Pack, Sheet, TileMap
+from dsengine.assets import (
+    ENTRY_TILE,
+    TILE,
+    Animation,
+    Asset,
+    Cells,
+    MapObject,
+    Pack,
+    Sheet,
+    TileMap,
+)
 from dsengine.errors import BadFileError, LimitError
 from dsengine.files import StrPath, read_bytes
 from dsengine.palette import PALETTE_SIZE, Palette
@@ -31,10 +41,17 @@ def encode_pack(pack: Pack) -> bytes:
     """Return the contents of a pack file."""
     arrays = bytearray()
     palettes = list(dict.fromkeys(asset.palette for asset in pack.values()))
-    index = {
-        "palettes": [_palette_record(palette, arrays) for palette in palettes],
-        "assets": [_asset_record(it, palettes.index(it.palette), arrays) for it in pack.values()],
-    }
+    index: Record = {"palettes": [_palette_record(it, arrays) for it in palettes], "assets": []}
+    object_lists: list[tuple[MapObject, ...]] = []  # A map's layers share one.
+    for asset in pack.values():
+        record = _asset_record(asset, palettes.index(asset.palette), arrays)
+        if isinstance(asset, TileMap) and asset.objects:
+            if asset.objects not in object_lists[-1:]:
+                object_lists.append(asset.objects)
+            record["objects"] = len(object_lists) - 1
+        index["assets"].append(record)
+    if object_lists:
+        index["objects"] = [list(map(_object_record, objects)) for objects in object_lists]
     text = json.dumps(index, separators=(",", ":")).encode()
     size = _HEADER.size + len(text) + len(arrays)
     if size > MAX_FILE_BYTES:
@@ -62,7 +79,8 @@ def read_pack(path: StrPath) -> Pack:
         index = json.loads(bytes(body[:index_size]))
         arrays = _Arrays(body[index_size:])
         palettes = [_palette(record, arrays) for record in index["palettes"]]
-        return Pack(_asset(it, palettes[it["palette"]], arrays) for it in index["assets"])
+        objects = [tuple(map(_object, records)) for records in index.get("objects", [])]
+        return Pack(_asset(it, palettes[it["palette"]], objects, arrays) for it in index["assets"])
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as e:
         raise BadFileError(path, "is damaged or cut short. Convert the art again.") from e
 
@@ -99,6 +117,10 @@ def _asset_record(asset: Asset, palette: int, arrays: bytearray) -> Record:
     return record
 
 
+def _object_record(thing: MapObject) -> Record:
+    return vars(thing) | {"properties": dict(thing.properties)}
+
+
 class _Arrays:
     """Hands out the stored arrays in the order in which they were written."""
 
@@ -127,7 +149,9 @@ def _palette(record: Record, arrays: _Arrays) -> Palette:
     return palette
 
 
-def _asset(record: Record, palette: Palette, arrays: _Arrays) -> Asset:
+def _asset(
+    record: Record, palette: Palette, object_lists: list[tuple[MapObject, ...]], arrays: _Arrays
+) -> Asset:
     name, bpp = record["name"], record["bpp"]
     _require(isinstance(name, str) and bpp in (4, 8))
     if "pixels" in record:
@@ -141,7 +165,8 @@ def _asset(record: Record, palette: Palette, arrays: _Arrays) -> Asset:
     _require(entries.shape == (-(-height // TILE), -(-width // TILE)))
     _require((entries & ENTRY_TILE).max() < len(tiles))
     cells = _cells(record["cells"], arrays) if "cells" in record else None
-    return TileMap(name, tiles, entries, palette, width, height, bpp, cells)
+    objects = object_lists[record["objects"]] if "objects" in record else ()
+    return TileMap(name, tiles, entries, palette, width, height, bpp, cells, objects)
 
 
 def _animation(record: Record, frame_count: int) -> Animation:
@@ -156,6 +181,12 @@ def _cells(record: Record, arrays: _Arrays) -> Cells:
     _require(_are_counts(width, height))
     properties = {int(key): dict(values) for key, values in record["properties"].items()}
     return Cells(arrays.take(record["ids"], "<u4", 2), width, height, properties)
+
+
+def _object(record: Record) -> MapObject:
+    points = tuple((float(x), float(y)) for x, y in record["points"])
+    fields: Record = {**record, "points": points, "properties": dict(record["properties"])}
+    return MapObject(**fields)
 
 
 def _are_counts(*values: object) -> bool:

@@ -58,8 +58,9 @@ def encode_palette(colors: Iterable[int], kind: str) -> bytes:
 def _is_raw(path: Path, data: bytes) -> bool:
     # Raw words have no signature, so rule out the other things that are named .pal.
     is_text = len(data) > 8 and re.fullmatch(rb"[\t\n\r -~]*", data)
-    is_foreign = data.startswith(b"RIFF") or b"J\0A\0S\0C" in data[:16] or is_text
-    return path.suffix.lower() in (".bin", ".pal", ".raw") and not (len(data) % 2 or is_foreign)
+    is_foreign = data.startswith((b"RIFF", b"\x89PNG")) or b"J\0A\0S\0C" in data[:16] or is_text
+    fits = len(data) % 2 == 0 and len(data) != 3 * PALETTE_SIZE  # That many are RGB triples.
+    return path.suffix.lower() in (".bin", ".pal", ".raw") and fits and not is_foreign
 
 
 def _lines_after_heading(path: StrPath) -> list[tuple[int, str]]:

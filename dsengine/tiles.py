@@ -10,7 +10,7 @@ from dsengine.assets import ENTRY_FLIP_X, ENTRY_FLIP_Y, ENTRY_TILE, MAX_TILES, T
 from dsengine.errors import LimitError
 from dsengine.palette import Palette
 
-Item = TypeVar("Item", bound=np.generic)
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 FLIP_X, FLIP_Y, FLIP_BOTH = 1, 2, 3
 ALL_FLIPS = (FLIP_X, FLIP_Y, FLIP_BOTH)
@@ -29,30 +29,39 @@ class Merged(NamedTuple):
         return (self.numbers | self.flips * ENTRY_FLIP_X).astype(np.uint16)
 
 
-def pad(pixels: NDArray[Item], width: int = TILE, height: int = TILE) -> NDArray[Item]:
+def round_up(length: int, step: int = TILE) -> int:
+    """Return the first multiple of `step` that is at least `length`.
+
+    >>> round_up(8), round_up(9)
+    (8, 16)
+    """
+    return length + -length % step
+
+
+def pad(pixels: NDArray[Scalar], width: int = TILE, height: int = TILE) -> NDArray[Scalar]:
     """Add zeros at the right and the bottom, up to multiples of `width` and `height`."""
     *stack, rows, columns = pixels.shape
     if not (rows % height or columns % width):
         return pixels
-    padded = np.zeros((*stack, rows + -rows % height, columns + -columns % width), pixels.dtype)
+    padded = np.zeros((*stack, round_up(rows, height), round_up(columns, width)), pixels.dtype)
     padded[..., :rows, :columns] = pixels
     return padded
 
 
-def cut(pixels: NDArray[Item], width: int, height: int) -> NDArray[Item]:
+def cut(pixels: NDArray[Scalar], width: int, height: int) -> NDArray[Scalar]:
     """Cut a picture, or each of a stack in turn, into blocks row by row, padding it first."""
     padded = pad(pixels, width, height)
     grid = padded.reshape(-1, height, padded.shape[-1] // width, width)
     return np.ascontiguousarray(grid.swapaxes(1, 2)).reshape(-1, height, width)
 
 
-def join(blocks: NDArray[Item], columns: int) -> NDArray[Item]:
+def join(blocks: NDArray[Scalar], columns: int) -> NDArray[Scalar]:
     """Lay blocks out in rows of `columns`: the reverse of `cut`."""
     _, height, width = blocks.shape
     return blocks.reshape(-1, columns, height, width).swapaxes(1, 2).reshape(-1, columns * width)
 
 
-def to_tiles(pixels: NDArray[Item]) -> NDArray[Item]:
+def to_tiles(pixels: NDArray[Scalar]) -> NDArray[Scalar]:
     """Return a picture's 8x8 tiles in the hardware's 1D order, which is row by row.
 
     >>> to_tiles(np.ones((9, 16), np.uint8)).shape
@@ -61,12 +70,12 @@ def to_tiles(pixels: NDArray[Item]) -> NDArray[Item]:
     return cut(pixels, TILE, TILE)
 
 
-def flipped(tiles: NDArray[Item], flip: int) -> NDArray[Item]:
+def flipped(tiles: NDArray[Scalar], flip: int) -> NDArray[Scalar]:
     """Return a view of tiles that are mirrored by `FLIP_X`, `FLIP_Y` or both."""
     return tiles[..., :: -1 if flip & FLIP_Y else 1, :: -1 if flip & FLIP_X else 1]
 
 
-def merge(tiles: NDArray[Item], flips: Sequence[int] = ALL_FLIPS) -> Merged:
+def merge(tiles: NDArray[Scalar], flips: Sequence[int] = ALL_FLIPS) -> Merged:
     """Keep the first of each set of equal tiles. `flips` are tried in order after no flip."""
     first_seen: dict[bytes, int] = {}
     firsts = [first_seen.setdefault(key, index) for index, key in enumerate(_keys(tiles))]
@@ -117,7 +126,7 @@ def map_pixels(background: TileMap) -> NDArray[np.uint8]:
     return picture[: background.height, : background.width]
 
 
-def _keys(tiles: NDArray[Item]) -> list[bytes]:
+def _keys(tiles: NDArray[Scalar]) -> list[bytes]:
     rows = np.ascontiguousarray(tiles).reshape(len(tiles), -1)
     keys: list[bytes] = rows.view(f"V{rows[0].nbytes}").ravel().tolist()
     return keys

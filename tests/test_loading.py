@@ -36,6 +36,13 @@ def test_an_animated_file_becomes_frames(suffix, tmp_path):
     assert sheet.animations == {"default": ds.Animation((0, 1, 2), (3, 12, 6), loop=True)}
 
 
+def test_what_art_loses_is_a_warning_at_the_callers_line(tmp_path):
+    Image.new("RGBA", (1, 1), (255, 0, 0, 128)).save(tmp_path / "ghost.png")
+    with pytest.warns(UserWarning, match="ghost.png: partly transparent") as caught:
+        ds.load(tmp_path)
+    assert [it.filename for it in caught] == [__file__]
+
+
 def test_missing_and_empty_folders_are_explained(tmp_path):
     with pytest.raises(ds.BadFileError, match="was not found at"):
         ds.load(tmp_path / "art")

@@ -37,6 +37,8 @@ def test_what_is_written_reads_back(kind, tmp_path):
         ("a.bin", b"\1\2\3", "is not a GIMP"),
         ("a.bin", bytes(514), "has 257 colours"),
         ("a.pal", b"RIFF\x10\0\0\0PAL data", "is not a GIMP"),
+        ("a.pal", bytes(range(256)) * 3, "is not a GIMP"),
+        ("a.pal", b"\x89PNG\r\n\x1a\n", "is not a GIMP"),
         ("a.pal", b"255 0 255\n8 16 24\n", "is not a GIMP"),
         ("a.pal", b"JASC-PAL\n0100\n3\n1 2 3\n", "promises 3 colours but holds 1"),
         ("a.pal", b"JASC-PAL\n0200\n1\n1 2 3\n", "version 0100"),

@@ -3,16 +3,12 @@
 import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from dsengine.cli.batch import without_garbage_collection
-
-if TYPE_CHECKING:
-    from dsengine.convert import Conversion
-    from dsengine.convert.outputs import Outputs
+from dsengine.cli.batch import batch_command
 
 
-@without_garbage_collection()
+@batch_command()
 def main(arguments: Sequence[str]) -> int:
     """Convert the inputs, and write either every output or none."""
     parser = _parser()
@@ -49,9 +45,9 @@ def main(arguments: Sequence[str]) -> int:
         add = export.add_c if options.format == "c" else export.add_binaries
         add(outputs, options.out, conversion, options.compress)
     if options.write_palettes:
-        _add_palettes(outputs, options.out, conversion, options.write_palettes)
+        export.add_palettes(outputs, options.out, conversion, options.write_palettes)
     if options.preview:
-        _add_previews(outputs, options.out, conversion)
+        export.add_previews(outputs, options.out, conversion)
     outputs.write(conversion.inputs)
 
     print_notes(conversion.notes)
@@ -63,30 +59,6 @@ def main(arguments: Sequence[str]) -> int:
         what = f"{len(outputs.files)} files to {options.out}" if rest else first
         print(f"wrote {what} ({size:,} bytes)")
     return 0
-
-
-def _add_palettes(outputs: "Outputs", folder: Path, conversion: "Conversion", kind: str) -> None:
-    from dsengine.convert.outputs import file_stem
-    from dsengine.palette_files import SUFFIXES, encode_palette
-
-    for name, palette in conversion.palettes.items():
-        path = folder / f"{file_stem(name)}{SUFFIXES[kind]}"
-        colors = palette.colors[: palette.used.nonzero()[0][-1] + 1]
-        if path not in outputs.files:  # --format bin has written the raw one already.
-            outputs.add(path, encode_palette(colors.tolist(), kind), f"palette {name!r}")
-
-
-def _add_previews(outputs: "Outputs", folder: Path, conversion: "Conversion") -> None:
-    from dsengine.convert.inputs import PREVIEW_SUFFIX
-    from dsengine.convert.outputs import file_stem, with_progress
-    from dsengine.convert.previews import palette_png, preview_png
-
-    for name, source in with_progress(list(conversion.sources.items())):
-        data = preview_png(conversion.pack[name], source.picture)
-        outputs.add(folder / f"{file_stem(name)}{PREVIEW_SUFFIX}", data, source.entry.path)
-    for name, palette in conversion.palettes.items():
-        path = folder / f"{file_stem(name)}.pal{PREVIEW_SUFFIX}"
-        outputs.add(path, palette_png(palette), f"palette {name!r}")
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dsengine.cli.batch import without_garbage_collection
+from dsengine.cli.batch import batch_command
 
 USAGE = """\
 usage: dsengine grit IMAGE... FLAGS
@@ -37,7 +37,7 @@ output    -fts|c|b|B|r|!    assembly [default], C, binary, binary without .bin, 
 """
 
 
-@without_garbage_collection()
+@batch_command()
 def main(arguments: Sequence[str]) -> int:
     """Convert the images, and write either every output or none."""
     if not arguments or {"-h", "--help"} & {*arguments}:
@@ -45,20 +45,21 @@ def main(arguments: Sequence[str]) -> int:
         return 0 if arguments else 2
 
     # Imported only now, so that --help does not wait for numpy.
+    from dsengine.convert.decoding import ImageReader
     from dsengine.convert.grit.encode import encode
-    from dsengine.convert.grit.flags import gather
+    from dsengine.convert.grit.flags import gather_arguments
     from dsengine.convert.grit.options import Options
-    from dsengine.convert.grit.pixels import color, cut_area
+    from dsengine.convert.grit.pixels import assign_colors, cut_area
     from dsengine.convert.grit.writing import check_names, collect
-    from dsengine.convert.images import read_still
     from dsengine.convert.outputs import print_notes, with_progress
 
     notes: list[str] = []
-    paths, flags, flag_files = gather(arguments, notes)
+    paths, flags, flag_files = gather_arguments(arguments, notes)
     options = Options(flags, notes)
     check_names(options, len(paths))
-    images = [cut_area(read_still(path, notes), options) for path in with_progress(paths)]
-    outputs = collect(encode(color(images, options, notes), options, notes), options)
+    reader = ImageReader()
+    areas = [cut_area(reader.read_still(path, notes), options) for path in with_progress(paths)]
+    outputs = collect(encode(assign_colors(areas, options, notes), options, notes), options)
     outputs.write([*paths, *flag_files])
     print_notes(notes)
     if options.verbose:

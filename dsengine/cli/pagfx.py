@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from dsengine.cli.batch import without_garbage_collection
+from dsengine.cli.batch import batch_command
 
 
-@without_garbage_collection()
+@batch_command()
 def main(arguments: Sequence[str]) -> int:
     """Convert a PAGfx.ini, and write either every output or none."""
     parser = argparse.ArgumentParser(

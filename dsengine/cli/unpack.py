@@ -4,7 +4,10 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+from dsengine.cli.batch import batch_command
 
+
+@batch_command()
 def main(arguments: Sequence[str]) -> int:
     """List a pack's contents, and with --out write them as files that convert again."""
     parser = argparse.ArgumentParser(

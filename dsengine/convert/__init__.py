@@ -1,7 +1,7 @@
 """Images in, palette sprites and tiled backgrounds out.
 
-One pipeline (`images`, `colors`, `dsengine.tiles`, `compression`, `source_code`, `outputs`) serves
-three front ends: `convert` here, `pagfx` and `grit`.
+One pipeline (`decoding`, `colors`, `dsengine.tiles`, `compression`, `source_code`, `outputs`)
+serves three front ends: `convert` here, `pagfx` and `grit`.
 """
 
 from dsengine.convert.build import Conversion, convert

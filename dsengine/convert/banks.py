@@ -14,7 +14,7 @@ from dsengine.convert.colors import FIXED, Art, add_colors, distinct, entry_look
 from dsengine.convert.images import CLEAR, Bytes, Words
 from dsengine.errors import LimitError
 from dsengine.palette import Palette
-from dsengine.tiles import Item, check_tile_count, join, merge, to_tiles
+from dsengine.tiles import Scalar, check_tile_count, join, merge, to_tiles
 
 BANK_SIZE = 16
 BANK_COUNT = 16
@@ -33,7 +33,7 @@ def units(art: Art) -> Words:
     return (to_tiles(art.codes ^ clear) ^ clear).reshape(-1, TILE * TILE)
 
 
-def from_units(art: Art, rows: NDArray[Item]) -> NDArray[Item]:
+def from_units(art: Art, rows: NDArray[Scalar]) -> NDArray[Scalar]:
     """Put rows like those of `units` back in the shape of the picture."""
     height, width = art.codes.shape
     if not art.by_tile:

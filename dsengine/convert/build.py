@@ -3,16 +3,16 @@
 import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dsengine.assets import TILE, Animation, Asset, Cells, Pack, Sheet, TileMap
+from dsengine.assets import TILE, Animation, Asset, Pack, Sheet, TileMap
 from dsengine.convert.colors import Art
+from dsengine.convert.decoding import ImageReader
 from dsengine.convert.fitting import fit
-from dsengine.convert.images import CLEAR, NO_KEY, Bytes, Picture, note_partial_alpha, read_picture
-from dsengine.convert.inputs import MAP_SUFFIXES, plan
+from dsengine.convert.images import CLEAR, NO_KEY, Bytes, Picture, note_partial_alpha
+from dsengine.convert.inputs import is_map, plan
 from dsengine.convert.pinning import fix_entries, start_palette
 from dsengine.convert.settings import Entry, ImageSettings, PaletteSettings
 from dsengine.errors import BadFileError, DsError
@@ -20,22 +20,20 @@ from dsengine.files import StrPath
 from dsengine.palette import Palette
 from dsengine.tiles import cut, join, tile_map
 
+if TYPE_CHECKING:
+    from dsengine.convert.tiled.layers import TileLayer
+
 MAX_SHEET_FRAMES = 1 << 16
 # The tall sprite shapes of the hardware, which are never mistaken for strips of square frames.
 _TALL_SHAPES = ((8, 16), (8, 32), (16, 32), (32, 64))
 
 
 class Source(NamedTuple):
-    """A picture that will become one asset.
-
-    For a Tiled layer, the picture is a column of its different cells, and `grid` says which
-    of them each place in the map shows.
-    """
+    """A picture that will become one asset, and the layer of a Tiled map that it stands for."""
 
     entry: Entry
     picture: Picture
-    grid: NDArray[np.intp] | None = None
-    cells: Cells | None = None
+    layer: "TileLayer | None" = None
 
 
 class Conversion(NamedTuple):
@@ -59,17 +57,16 @@ def convert(
     """Convert images, folders, manifests, PAGfx.ini files and Tiled maps. Nothing is written."""
     inputs = [Path(path) for path in paths]
     job = plan(inputs, image, palette)
-    is_lone_map = len(inputs) == 1 and inputs[0].suffix.lower() in MAP_SUFFIXES
-    inputs += [it.file for it in job.palettes.values() if it.file]
+    reader = ImageReader()
+    is_lone_map = len(inputs) == 1 and is_map(inputs[0])
     sources: dict[str, Source] = {}
     for entry in progress(job.entries):
-        for source in _read(entry, is_lone_map, inputs, job.notes):
+        for source in _read(entry, reader, job.notes, is_lone_map=is_lone_map):
             other = sources.setdefault(source.entry.name, source)
             if other is not source:
-                raise DsError(
-                    f"{other.entry.path} and {entry.path} would both be named "
-                    f"{source.entry.name!r}. Rename one of them."
-                )
+                raise _name_clash(other.entry, source.entry)
+    inputs += [entry.path for entry in job.entries] + reader.paths  # With the tilesets' images.
+    inputs += [it.file for it in job.palettes.values() if it.file]
 
     members: dict[str, list[Source]] = {}
     for source in sources.values():
@@ -90,26 +87,35 @@ def convert(
     return Conversion(pack, palettes, sources, inputs, job.notes, job.pack_name)
 
 
-def _read(entry: Entry, is_lone_map: bool, inputs: list[Path], notes: list[str]) -> list[Source]:
-    inputs.append(entry.path)
-    if entry.path.suffix.lower() not in MAP_SUFFIXES:
-        return [Source(entry, read_picture(entry.path))]
+def _read(
+    entry: Entry, reader: ImageReader, notes: list[str], *, is_lone_map: bool
+) -> list[Source]:
+    if not is_map(entry.path):
+        return [Source(entry, reader.read(entry.path))]
 
-    from dsengine.convert.tiled import read_layers
+    from dsengine.convert.tiled.layers import read_layers
 
     prefix = "" if is_lone_map else f"{entry.name}/"
     settings = entry.settings._replace(background=True, transparent=NO_KEY)
     return [
-        Source(Entry(prefix + name, entry.path, settings), picture, grid, cells)
-        for name, picture, grid, cells in read_layers(entry, inputs, notes)
+        Source(Entry(prefix + layer.name, entry.path, settings), layer.picture, layer)
+        for layer in read_layers(entry, reader, notes)
     ]
+
+
+def _name_clash(first: Entry, second: Entry) -> DsError:
+    if first.path == second.path:
+        return BadFileError(first.path, "is listed twice. Remove one, or give it another name.")
+    return DsError(
+        f"{first.path} and {second.path} would both be named {first.name!r}. Rename one of them."
+    )
 
 
 def _art(source: Source, notes: list[str]) -> Art:
     picture, settings = source.picture, source.entry.settings
     note_partial_alpha(picture, notes)
     codes = picture.words(settings.transparent)
-    if source.cells is None and codes.min() == CLEAR:
+    if source.layer is None and codes.min() == CLEAR:
         notes.append(f"{picture.path}: every pixel is transparent.")
     return Art(picture, codes, settings.bpp, by_tile=settings.background)
 
@@ -146,20 +152,22 @@ def _sheet(source: Source, pixels: Bytes, palette: Palette) -> Sheet:
 
 
 def _background(source: Source, pixels: Bytes, palette: Palette) -> TileMap:
-    entry, cells = source.entry, source.cells
+    entry, layer = source.entry, source.layer
     if source.picture.durations or entry.settings.animations:
         raise BadFileError(entry.path, "is animated, so it cannot be a background. Use a sprite.")
-    label = f"{entry.path} ({entry.name})" if cells else str(entry.path)
+    label = f"{entry.path} ({entry.name})" if layer else str(entry.path)
     background = tile_map(label, pixels, palette)
     background = dataclasses.replace(background, name=entry.name, bpp=entry.settings.bpp)
-    if cells is None or source.grid is None:
+    if layer is None:
         return background
+    cells = layer.cells
     blocks = background.entries.reshape(-1, cells.height // TILE, cells.width // TILE)
-    rows, columns = source.grid.shape
+    rows, columns = layer.grid.shape
     return dataclasses.replace(
         background,
-        entries=np.ascontiguousarray(join(blocks[source.grid.ravel()], columns)),
+        entries=np.ascontiguousarray(join(blocks[layer.grid.ravel()], columns)),
         width=columns * cells.width,
         height=rows * cells.height,
         cells=cells,
+        objects=layer.objects,
     )

@@ -47,6 +47,11 @@ def entry_lookup(palette: Palette, entries: slice = slice(None)) -> NDArray[np.i
     return lookup
 
 
+def used_length(palette: Palette) -> int:
+    """Return how many entries a palette has, up to and with the last one in use."""
+    return int(np.flatnonzero(palette.used)[-1]) + 1
+
+
 def add_colors(palette: Palette, entries: NDArray[np.intp], colors: NDArray[np.intp]) -> None:
     """Put colours in the first of some free entries."""
     palette.colors[entries[: len(colors)]] = colors

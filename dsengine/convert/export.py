@@ -1,14 +1,18 @@
-"""Writing a native conversion as a pack, binaries or C, and summing it up."""
+"""Writing a native conversion as a pack, binaries or C, with its palettes and previews."""
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from dsengine.assets import ENTRY_TILE, TILE, Asset, Sheet
 from dsengine.convert.banks import BANK_SIZE, banks_of
 from dsengine.convert.build import Conversion
-from dsengine.convert.outputs import Outputs, file_stem
+from dsengine.convert.colors import used_length
+from dsengine.convert.images import padding_note
+from dsengine.convert.inputs import PREVIEW_SUFFIX
+from dsengine.convert.outputs import Outputs, file_stem, with_progress
 from dsengine.convert.source_code import (
     BANNER,
     Array,
@@ -18,9 +22,18 @@ from dsengine.convert.source_code import (
     pack_bits,
 )
 from dsengine.palette import PALETTE_SIZE
-from dsengine.tiles import to_tiles
+from dsengine.tiles import round_up, to_tiles
 
 _SUFFIXES = {"Tiles": ".img.bin", "Map": ".map.bin", "Pal": ".pal.bin"}
+
+
+class _HardwareData(NamedTuple):
+    """An asset or a palette: what it is made from, its bytes by part, and numbers about it."""
+
+    name: str
+    owner: object
+    parts: dict[str, bytes]
+    facts: dict[str, int]
 
 
 def add_pack(outputs: Outputs, folder: Path, conversion: Conversion) -> None:
@@ -64,35 +77,38 @@ def add_c(outputs: Outputs, folder: Path, conversion: Conversion, method: str | 
         outputs.add(folder / f"{file}.c", "\n".join(source).encode(), owner)
 
 
-def palette_lengths(conversion: Conversion) -> dict[str, int]:
-    """Return how many entries of each palette to write: for 4-bit art, only the banks in use."""
-    deep = {asset.palette for asset in conversion.pack.values() if asset.bpp == 8}
-    return {
-        name: PALETTE_SIZE
-        if palette in deep
-        else (int(np.flatnonzero(palette.used)[-1]) // BANK_SIZE + 1) * BANK_SIZE
-        for name, palette in conversion.palettes.items()
-    }
+def add_palettes(outputs: Outputs, folder: Path, conversion: Conversion, kind: str) -> None:
+    """Add each palette as a `gimp`, `jasc` or `raw` file."""
+    from dsengine.palette_files import SUFFIXES, encode_palette
+
+    for name, palette in conversion.palettes.items():
+        path = folder / f"{file_stem(name)}{SUFFIXES[kind]}"
+        colors = palette.colors[: used_length(palette)]
+        if path not in outputs.files:  # --format bin has written the raw one already.
+            outputs.add(path, encode_palette(colors.tolist(), kind), f"palette {name!r}")
+
+
+def add_previews(outputs: Outputs, folder: Path, conversion: Conversion) -> None:
+    """Add a PNG of each asset and each palette."""
+    from dsengine.convert.previews import palette_png, preview_png
+
+    for name, source in with_progress(list(conversion.sources.items())):
+        data = preview_png(conversion.pack[name], source.picture)
+        outputs.add(folder / f"{file_stem(name)}{PREVIEW_SUFFIX}", data, source.entry.path)
+    for name, palette in conversion.palettes.items():
+        path = folder / f"{file_stem(name)}.pal{PREVIEW_SUFFIX}"
+        outputs.add(path, palette_png(palette), f"palette {name!r}")
 
 
 def padding_notes(conversion: Conversion, *, sheets: bool) -> Iterator[str]:
     """Say which pictures grew to whole tiles. A pack keeps its sheets at any size."""
     for name, asset in conversion.pack.items():
-        width, height = (side + -side % TILE for side in (asset.width, asset.height))
-        if (width, height) != (asset.width, asset.height) and (
-            sheets or not isinstance(asset, Sheet)
-        ):
-            yield (
-                f"{conversion.sources[name].entry.path}: padded from {asset.width}x{asset.height} "
-                f"to {width}x{height} with transparent pixels."
-            )
+        size, padded = (asset.width, asset.height), (round_up(asset.width), round_up(asset.height))
+        if padded != size and (sheets or not isinstance(asset, Sheet)):
+            yield padding_note(conversion.sources[name].entry.path, size, padded)
 
 
-def _hardware_data(
-    conversion: Conversion, method: str | None
-) -> Iterator[tuple[str, object, dict[str, bytes], dict[str, int]]]:
-    """Yield a name, what it is made from, its data by part, and numbers that describe it."""
-
+def _hardware_data(conversion: Conversion, method: str | None) -> Iterator[_HardwareData]:
     def stored(parts: dict[str, bytes]) -> dict[str, bytes]:
         if method is None:
             return parts
@@ -101,10 +117,13 @@ def _hardware_data(
         return {part: compress(data, method) for part, data in parts.items()}
 
     for name, asset in conversion.pack.items():
-        yield name, conversion.sources[name].entry.path, stored(_parts(asset)), _facts(asset)
-    for name, length in palette_lengths(conversion).items():
-        data = little_endian(conversion.palettes[name].colors[:length])
-        yield name, f"palette {name!r}", stored({"Pal": data}), {}
+        path = conversion.sources[name].entry.path
+        yield _HardwareData(name, path, stored(_parts(asset)), _facts(asset))
+    deep = {asset.palette for asset in conversion.pack.values() if asset.bpp == 8}
+    for name, palette in conversion.palettes.items():
+        length = PALETTE_SIZE if palette in deep else round_up(used_length(palette), BANK_SIZE)
+        data = little_endian(palette.colors[:length])
+        yield _HardwareData(name, f"palette {name!r}", stored({"Pal": data}), {})
 
 
 def _parts(asset: Asset) -> dict[str, bytes]:
@@ -118,10 +137,7 @@ def _parts(asset: Asset) -> dict[str, bytes]:
 
 
 def _facts(asset: Asset) -> dict[str, int]:
-    facts = {
-        "Width": asset.width + -asset.width % TILE,
-        "Height": asset.height + -asset.height % TILE,
-    }
+    facts = {"Width": round_up(asset.width), "Height": round_up(asset.height)}
     if isinstance(asset, Sheet):
         facts["Frames"] = asset.frame_count
         if asset.bpp == 4:

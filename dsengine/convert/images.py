@@ -1,18 +1,13 @@
-"""Reading image files into arrays, the same way for every front end."""
+"""An image as arrays, and its colours at 15 bits."""
 
-import itertools
-import re
-import warnings
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, UnidentifiedImageError
 
-from dsengine.assets import TILE
-from dsengine.errors import BadFileError, DsError
-from dsengine.palette import PALETTE_SIZE
+from dsengine.errors import BadFileError
+from dsengine.tiles import round_up
 
 FORMATS = {
     ".bmp": "BMP",
@@ -24,7 +19,6 @@ FORMATS = {
     ".tga": "TGA",
 }
 MAX_PIXELS = 4096 * 4096
-MAX_FRAMES = 4096
 
 MAGENTA = 0x7C1F
 CLEAR = 0x8000  # Stands for a transparent pixel among 15-bit colours.
@@ -95,45 +89,6 @@ def to_rgb(words: NDArray[np.integer[Any]]) -> Bytes:
     return (levels << 3 | levels >> 2).astype(np.uint8)
 
 
-def read_picture(path: Path) -> Picture:
-    """Read an image, with every frame if it is an animated GIF or PNG."""
-    # Naming the formats keeps Pillow from those that run other programs. It loads their
-    # plugins in order, so the likeliest goes first.
-    formats = list(dict.fromkeys([FORMATS.get(path.suffix.lower(), "PNG"), *FORMATS.values()]))
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=formats) as image:
-            check_size(path, *image.size)
-            if image.format in ("GIF", "PNG") and getattr(image, "is_animated", False):
-                return _read_frames(path, image)
-            return _read_single(path, image)
-    except DsError:
-        raise
-    except Image.DecompressionBombError as error:
-        raise BadFileError(
-            path, f"is over the limit of {MAX_PIXELS:,} pixels. Split it."
-        ) from error
-    except UnidentifiedImageError as error:
-        raise BadFileError(
-            path, "is not a BMP, PNG, PCX, GIF, TGA or JPEG of a kind that can be read. "
-            "Save it again as a PNG.",
-        ) from error  # fmt: skip
-    except Exception as error:  # Pillow's decoders raise many kinds of error on damaged files.
-        if isinstance(error, OSError) and error.strerror:
-            problem = f"cannot be read ({error.strerror}). Check the path."
-        else:
-            problem = f"is damaged, cut short or of a rare kind ({error}). Save it again as a PNG."
-        raise BadFileError(path, problem) from error
-
-
-def read_still(path: Path, notes: list[str]) -> Picture:
-    """Read an image, keeping only the first frame of an animated one."""
-    picture = read_picture(path)
-    if not picture.durations:
-        return picture
-    notes.append(f"{path}: only the first of its {len(picture.durations)} frames is converted.")
-    return Picture(path, picture.pixels[: picture.height // len(picture.durations)])
-
-
 def note_partial_alpha(picture: Picture, notes: list[str]) -> None:
     """Say so if a picture has translucent pixels, which the 2D hardware shows as solid."""
     alphas = picture.alphas()
@@ -143,68 +98,12 @@ def note_partial_alpha(picture: Picture, notes: list[str]) -> None:
 
 def check_size(path: Path, width: int, height: int) -> None:
     """Refuse a picture that is too large to convert, once padded to whole tiles."""
-    if (width + -width % TILE) * (height + -height % TILE) > MAX_PIXELS:
+    if round_up(width) * round_up(height) > MAX_PIXELS:
         raise BadFileError(
             path, f"comes to {width}x{height}, over the limit of {MAX_PIXELS:,} pixels. Split it."
         )
 
 
-def _read_frames(path: Path, image: Image.Image) -> Picture:
-    frames: list[Bytes] = []
-    durations = []
-    for number in itertools.count():
-        try:
-            image.seek(number)
-        except EOFError:
-            break
-        if number == MAX_FRAMES:
-            raise BadFileError(path, f"is over the limit of {MAX_FRAMES} frames. Split it.")
-        check_size(path, image.width, image.height * (number + 1))
-        frames.append(np.asarray(image.convert("RGBA")))
-        milliseconds = image.info.get("duration") or 100  # Browsers play a delay of 0 so.
-        durations.append(max(1, round(milliseconds * 60 / 1000)))
-    return Picture(path, np.concatenate(frames), durations=tuple(durations))
-
-
-def _read_single(path: Path, image: Image.Image) -> Picture:
-    layout = str(getattr(image, "tile", [()])[0][-1:])  # Pillow's raw mode, such as "P;4".
-    stored = re.search(r";(16|[124])", layout)
-    bits = int(stored[1]) if stored else 1 if image.mode == "1" else 8
-    clear = image.info.get("transparency")
-    if image.mode == "P":
-        table = _color_table(image)
-        if image.format == "GIF":
-            bits = (len(table) - 1).bit_length()
-        return _indexed(path, np.asarray(image), table, clear, bits)
-    if image.mode in ("1", "L"):
-        # Pillow stretches shallow greys to 0..255, but leaves a PNG's transparent one as it was.
-        levels = 1 << bits if image.format == "PNG" or image.mode == "1" else PALETTE_SIZE
-        step = 255 // (levels - 1)
-        table = np.full((levels, 4), 255, np.uint8)
-        table[:, :3] = np.arange(levels)[:, None] * step
-        if isinstance(clear, int) and clear >= levels:
-            clear //= step
-        return _indexed(path, np.asarray(image.convert("L")) // step, table, clear, bits)
-    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey instead of scaling it.
-        grey = np.asarray(image)
-        alpha = np.where(grey == clear, 0, 255)
-        return Picture(path, np.dstack([*[grey >> 8] * 3, alpha]).astype(np.uint8))
-    if bits == 16 and isinstance(clear, tuple):
-        image.info["transparency"] = tuple(level >> 8 for level in clear)
-    return Picture(path, np.asarray(image.convert("RGBA")))
-
-
-def _color_table(image: Image.Image) -> Bytes:
-    image.load()
-    return np.frombuffer(image.im.getpalette("RGBA", "RGBA"), np.uint8).reshape(-1, 4)
-
-
-def _indexed(path: Path, pixels: Bytes, colors: Bytes, clear: object, bits: int) -> Picture:
-    table = np.zeros((PALETTE_SIZE, 4), np.uint8)
-    table[:, 3] = 255
-    table[: len(colors)] = colors
-    if isinstance(clear, bytes):
-        table[: len(clear), 3] = list(clear[:PALETTE_SIZE])
-    elif isinstance(clear, int) and clear < PALETTE_SIZE:
-        table[clear, 3] = 0
-    return Picture(path, pixels, table, 1 if bits <= 1 else 4 if bits <= 4 else 8, len(colors))
+def padding_note(path: object, before: tuple[int, int], after: tuple[int, int]) -> str:
+    """Word the warning that a picture has grown from one width and height to another."""
+    return "{}: padded from {}x{} to {}x{}.".format(path, *before, *after)

@@ -8,7 +8,7 @@ from dsengine.convert.settings import ImageSettings, Job, PaletteSettings, file_
 from dsengine.errors import BadFileError, DsError
 
 MANIFEST_NAME = "art.toml"
-MAP_SUFFIXES = (".tmx", ".tmj")
+_MAP_SUFFIXES = (".tmx", ".tmj")
 PREVIEW_SUFFIX = ".preview.png"
 
 
@@ -20,11 +20,16 @@ def list_folder(folder: Path) -> list[Path]:
         raise BadFileError(folder, f"cannot be read ({error.strerror}). Check the path.") from error
 
 
+def is_map(path: Path) -> bool:
+    """Whether a file is taken for a Tiled map. One that ends in .json must be asked for by name."""
+    return path.suffix.lower() in (*_MAP_SUFFIXES, ".json")
+
+
 def is_art(path: Path) -> bool:
     """Whether a file in a folder is an image or a map, and neither hidden nor our own preview."""
     name = path.name.lower()
     is_passed_over = name.startswith(".") or name.endswith(PREVIEW_SUFFIX)
-    return name.endswith((*FORMATS, *MAP_SUFFIXES)) and not is_passed_over and not path.is_dir()
+    return name.endswith((*FORMATS, *_MAP_SUFFIXES)) and not is_passed_over and not path.is_dir()
 
 
 def plan(paths: Iterable[Path], image: ImageSettings, palette: PaletteSettings) -> Job:
@@ -62,4 +67,6 @@ def _plan_one(path: Path, image: ImageSettings, palette: PaletteSettings) -> Job
         from dsengine.convert.pagfx.ini import ini_job
 
         return ini_job(path, image, palette)
+    if path.suffix.lower() == ".dspack":
+        raise BadFileError(path, "is converted already. `dsengine unpack` gives its images back.")
     return Job([file_entry(path, image)], {}, [])

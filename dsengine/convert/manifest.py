@@ -97,15 +97,14 @@ def read_manifest(
     _check_names(defaults, image, palettes)
 
     beside = [file_entry(file, image) for file in art]
-    by_name = {entry.name.casefold(): entry for entry in beside}
+    by_name: dict[str, list[Entry]] = {}
+    for entry in beside:
+        by_name.setdefault(entry.name.casefold(), []).append(entry)
     entries = []
     for name, table in top.tables("images"):
         table.allow("file", "animations", *_IMAGE_KEYS)
         file = table.file()
-        found = file_entry(file, image) if file else by_name.get(name.casefold())
-        if found is None:
-            unknown = UnknownNameError("image beside the manifest", name, by_name)
-            table.fail(f'{unknown} For one elsewhere, add file = "PATH".')
+        found = file_entry(file, image) if file else _find_beside(table, name, by_name)
         entries.append(Entry(name, found.path, _image(table, found.settings)))
         _check_names(table, entries[-1].settings, palettes)
 
@@ -115,6 +114,17 @@ def read_manifest(
     used = {entry.settings.palette for entry in entries}
     palettes = {name: settings for name, settings in palettes.items() if name in used}
     return Job(entries, palettes, [], top.get("pack", _pack_name, None))
+
+
+def _find_beside(table: _Table, name: str, by_name: dict[str, list[Entry]]) -> Entry:
+    matches = by_name.get(name.casefold(), [])
+    if not matches:
+        unknown = UnknownNameError("image beside the manifest", name, by_name)
+        table.fail(f'{unknown} For one elsewhere, add file = "PATH".')
+    if len(matches) > 1:
+        files = " or ".join(it.path.name for it in matches)
+        table.fail(f'could be {files}. Add file = "NAME" to say which.')
+    return matches[0]
 
 
 def _image(table: _Table, base: ImageSettings) -> ImageSettings:

@@ -51,7 +51,12 @@ class Outputs:
             if identity in sources:
                 raise DsError(f"{path} is an input, and would be overwritten. Write elsewhere.")
         current = {path for path in existing if _holds(path, self.files[path])}
-        write_files({path: data for path, data in self.files.items() if path not in current})
+        changed = {path: data for path, data in self.files.items() if path not in current}
+        try:
+            write_files(changed)
+        except KeyboardInterrupt:
+            write_files(changed)  # Stopping here could leave new tiles beside an old palette.
+            raise
         for path in current:
             with contextlib.suppress(OSError):
                 os.utime(path)

@@ -7,7 +7,8 @@ import numpy as np
 from dsengine.color import channels
 from dsengine.convert.banks import BANK_SIZE, units
 from dsengine.convert.colors import CODE_COUNT, FIXED, Art
-from dsengine.convert.images import CLEAR, FORMATS, read_picture, to_words
+from dsengine.convert.decoding import read_picture
+from dsengine.convert.images import CLEAR, FORMATS, to_words
 from dsengine.convert.settings import CycleSettings, PaletteSettings
 from dsengine.errors import BadFileError, DsError, LimitError
 from dsengine.palette import PALETTE_SIZE, Palette

@@ -18,6 +18,7 @@ from dsengine.palette_files import read_palette
 from dsengine.video import Engine
 from tests.convert.support import (
     CLEAR,
+    DATA,
     MAGENTA,
     compile_for_ds,
     decompress,
@@ -274,3 +275,7 @@ def test_conversion_loads_no_slow_library():
         "print({'numba', 'pyglet', 'tqdm', 'pytiled_parser'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_a_pack_is_not_taken_for_an_image(refuse):
+    assert "`dsengine unpack`" in refuse("convert --out out", str(DATA / "version1.dspack"))

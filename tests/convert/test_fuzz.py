@@ -29,7 +29,17 @@ FILES = {
     "p.pal": "JASC-PAL\r\n0100\r\n2\r\n0 0 0\r\n8 0 0\r\n",
     "PAGfx.ini": "#TranspColor Black\n#Sprites\na.png KeepPal p\n#Backgrounds\nsets\\b.png RotBg p",
     "a.grit": "-gB4 -gT FF00FF -mRtpf -mp 1 -ma 2 -Mw 2 -al 0 -aw 16 -pn 16 -gzl -mB i10 -ftr",
-    "m.tmx": TILED_MAP.format('<data encoding="csv">1,0,1,2147483649,1,1</data>'),
+    "m.tmx": TILED_MAP.format('<data encoding="csv">1,0,1,2147483649,1,1</data>').replace(
+        'name="doors"/>',
+        '><object template="o.tx" x="1"><polygon points="0,0 1,2"/></object></objectgroup>',
+    ),
+    "o.tx": '<template><tileset firstgid="1" source="sets/stone.tsx"/><object gid="1" width="4">'
+    '<properties><property name="a" type="int" value="1"/></properties></object></template>',
+    "m.tmj": """{"type": "map", "tilewidth": 8, "tileheight": 8, "tilesets": [{"firstgid": 1,
+        "image": "a.png", "tilewidth": 8, "tileheight": 8, "margin": 0, "tiles": [{"id": 0,
+        "properties": [{"name": "a", "type": "color", "value": "ff102030"}]}]}], "layers": [
+        {"type": "tilelayer", "width": 2, "height": 1, "data": [1, 4]},
+        {"type": "objectgroup", "objects": [{"gid": 1, "polygon": [{"x": 1, "y": 2}]}]}]}""",
     "sets/stone.tsx": '<tileset name="s" tilewidth="16" tileheight="16" tilecount="1" columns="1">'
     '<image source="b.png" trans="ff00ff" width="16" height="16"/></tileset>',
 }
@@ -40,6 +50,8 @@ COMMANDS = {
     "PAGfx.ini": "pagfx --out out",
     "a.grit": "grit a.png -o out/a",
     "m.tmx": "convert m.tmx --out out",
+    "o.tx": "convert m.tmx --out out",
+    "m.tmj": "convert m.tmj --out out",
     "sets/stone.tsx": "convert m.tmx --out out",
     **{f"a.{it}": f"convert a.{it} --out out" for it in ("png", "bmp", "gif", "pcx", "tga")},
 }

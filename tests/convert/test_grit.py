@@ -240,3 +240,27 @@ def test_an_empty_grit_file_gets_a_warning(run):
 def test_mistakes_are_explained(arguments, message, refuse):
     save_indexed("a.png", NOISE, COLORS)
     assert message in refuse(f"grit {arguments}")
+
+
+@pytest.mark.parametrize(
+    ("image", "out", "stem"),
+    [
+        ("a.png", "a.img.bin", "a"),  # A makefile's -o$@.
+        ("a.png", "a.png", "a"),  # A makefile's -o$(BUILD)/$<.
+        ("a.png", "b.raw", "b"),
+        ("walk.v2.png", "walk.v2", "walk.v2"),
+        ("walk.v2.png", "walk.v2.pal.bin", "walk.v2"),
+    ],
+)
+def test_the_suffix_of_the_output_path_is_replaced(image, out, stem, run):
+    save_indexed(image, NOISE, COLORS)
+    run(f"grit {image} -ftb -obuild/{out}")
+    assert set(tree("build")) == {f"{stem}.h", f"{stem}.img.bin", f"{stem}.pal.bin"}
+
+
+def test_a_key_with_a_hash_works_as_an_argument_and_warns_as_a_comment(run):
+    save("a.png", np.full((8, 8), 0x3E0))
+    run("grit a.png -gB8 -ftb -gT #00FF00")
+    assert data("a.img.bin") == bytes(64)
+    Path("a.grit").write_text("-gT #00FF00")
+    assert "-gT has no colour after it" in run("grit a.png -gB8 -ftb")

@@ -81,10 +81,12 @@ def test_an_index_of_the_pinned_palette_joins_its_cycle_but_a_color_does_not(bpp
 def test_quantising_leaves_cycles_and_pinned_entries_alone():
     Path("p.gpl").write_text(PINNED)
     save("a.png", np.arange(1024).reshape(32, 32))
-    art = load("""
+    manifest = """
         palettes.shared = { file = "p.gpl", dither = true, cycles.c = { start = 1, count = 1 } }
         images.a.cycles = ["c"]
-    """)
+    """
+    with pytest.warns(UserWarning, match="colours were lost"):
+        art = load(manifest)
     assert np.flatnonzero(art["a"].pixels == 1).tolist() == [RED]
     assert art["a"].palette.colors[:5].tolist() == [MAGENTA, RED, GREEN, BLUE, RED]
 

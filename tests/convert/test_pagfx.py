@@ -166,3 +166,17 @@ def test_an_ini_loads_as_a_pack():
     drawn = shown(sheet.pixels, sheet.palette.colors).reshape(-1, 16)
     assert np.array_equal(drawn, source_words("Sprite1.bmp"))
     assert (drawn == CLEAR).any()
+
+
+@pytest.mark.parametrize("layout", ["classic", "0.10"])
+def test_an_image_listed_twice_is_refused_with_both_lines(layout, refuse):
+    save("a.png", np.ones((8, 8), int))
+    Path("PAGfx.ini").write_text("#Sprites :\na.png 256colors one\n\na.png 16colors two")
+    assert "a.png (line 2) and a.png (line 4)" in refuse(f"pagfx --layout {layout}")
+    assert "a.png: is listed twice" in refuse("convert PAGfx.ini --out out")
+
+
+def test_a_16_bit_background_has_no_holes_in_a_python_game_either():
+    save("night.png", np.array([[0, 31]]))
+    Path("PAGfx.ini").write_text("#TranspColor Black\n#Backgrounds :\nnight.png 16bit")
+    assert ds.load(Path("PAGfx.ini").absolute())["night"].pixels.tolist() == [[[1, 2]]]

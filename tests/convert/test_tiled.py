@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import re
 import zlib
 from pathlib import Path
 
@@ -63,7 +64,8 @@ def test_a_map_saved_on_windows_reads_the_same():
     check(ds.load(path)["ground"])
 
 
-def test_a_json_map():
+@pytest.mark.parametrize("name", ["cave.tmj", "cave.json"])
+def test_a_json_map(name):
     write_map()
     size = {"width": 3, "height": 2}
     layer = {"type": "tilelayer", "name": "ground", "opacity": 1, "visible": True, **size}
@@ -81,13 +83,13 @@ def test_a_json_map():
         "tilesets": [{"firstgid": 1, "source": "sets/stone.tsx"}],
         "layers": [{**layer, "data": np.ravel(IDS).tolist()}],
     }
-    Path("cave.tmj").write_text(json.dumps(document))
-    check(ds.load("cave.tmj")["ground"])
+    Path(name).write_text(json.dumps(document))
+    check(ds.load(name)["ground"])
 
 
 def test_a_map_in_a_folder_survives_a_pack(run):
     write_map()
-    assert "'doors' is not a tile layer" in run("convert . --preview --out out")
+    assert "warning" not in run("convert . --preview --out out")
     check(ds.load("out/art.dspack")["cave/ground"])
     assert Path("out/cave_ground.preview.png").exists()
 
@@ -97,13 +99,22 @@ def test_a_map_in_a_folder_survives_a_pack(run):
     [
         (TILED_MAP.format(CSV), "", "cave.tmx: is empty"),
         ("</map>", "", "is not a Tiled map"),
-        ("stone.tsx", "gone.tsx", "gone.tsx, which cannot be read"),
+        ("stone.tsx", "gone.tsx", "gone.tsx: cannot be read"),
         ("orthogonal", "isometric", "must be orthogonal"),
         ('version="1.10"', 'version="2.0"', "format 2.0"),
         ('tilewidth="16"', 'tilewidth="12"', "multiples of 8"),
         ('tilewidth="16"', 'tilewidth="8"', "tile 1 is 16x16"),
         (">1,", ">9,", "uses tile 9"),
-        (">1,", ">", "layer 'ground' is damaged"),
+        (">1,", ">", "layer 'ground' does not hold its 3x2 cells"),
+        (">1,", ">-1,", "layer 'ground' does not hold its 3x2 cells"),
+        ('tilewidth="16"', "", "the map has no tilewidth"),
+        ('tilewidth="16"', 'tilewidth="wide"', "the map has 'wide' for its tilewidth"),
+        ('infinite="0"', 'infinite="1"', "not infinite"),
+        ('"csv"', '"base64" compression="zstd"', "Choose CSV, zlib or gzip"),
+        ("sets/stone.tsx", "cave.tmx", "cave.tmx: is not a Tiled tileset"),
+        ("</group>", '</group><layer name="ground" width="1" height="1"/>', "two tile layers"),
+        ('"ground" width="3"', '"ground" width="2097153"', "limit of 4,194,304 cells"),
+        ('name="doors"/>', '><object template="gone.tx"/></objectgroup>', "gone.tx: cannot be"),
     ],
 )
 def test_mistakes_are_explained(old, new, message, refuse):
@@ -113,6 +124,114 @@ def test_mistakes_are_explained(old, new, message, refuse):
 
 
 @pytest.mark.parametrize("compression", ["zlib", "gzip"])
-def test_too_many_cells_are_refused_before_they_are_parsed(compression, refuse):
-    write_map(packed(compression, bytes(4 * 2049 * 2048)))
-    assert "limit of 4,194,304 cells" in refuse("convert cave.tmx --out out")
+def test_a_layer_that_unpacks_to_more_than_its_size_is_refused(compression, refuse):
+    write_map(packed(compression, bytes(1 << 20)))
+    assert "does not hold its 3x2 cells" in refuse("convert cave.tmx --out out")
+
+
+def test_too_many_objects_are_refused(refuse):
+    path = write_map()
+    path.write_text(
+        path.read_text().replace('"doors"/>', f'"">{"<object/>" * 65537}</objectgroup>')
+    )
+    assert "limit of 65,536 objects" in refuse("convert cave.tmx --out out")
+
+
+def test_large_cells_lower_the_limit(refuse):
+    layer = '<layer width="129" height="128"/>'
+    Path("a.tmx").write_text(f'<map tilewidth="256" tileheight="256">{layer}</map>')
+    assert "limit of 16,384 cells" in refuse("convert a.tmx --out out")
+
+
+def test_a_map_needs_only_what_old_versions_of_tiled_wrote():
+    write_map()
+    tiles = "".join(f'<tile gid="{it}"/>' if it else "<tile/>" for it in np.ravel(IDS))
+    tileset = re.sub(r'(tilecount|columns)="2"', "", Path("sets/stone.tsx").read_text())
+    Path("sets/stone.tsx").write_text(tileset)
+    path = Path("old.tmx").absolute()
+    path.write_text(
+        '<map tilewidth="16" tileheight="16"><tileset firstgid="1" source="sets\\stone.tsx"/>'
+        f'<layer name="ground" width="3" height="2"><data>{tiles}</data></layer></map>'
+    )
+    check(ds.load(path)["ground"])
+
+
+def test_a_collection_of_images_with_a_transparent_colour():
+    save("wide.png", np.repeat([[5, 6, 0x3E0]], 8, axis=1).repeat(8, axis=0))
+    image = '<image source="wide.png" trans="00ff00"/>'
+    Path("a.tmx").write_text(
+        '<map tilewidth="16" tileheight="8"><tileset firstgid="3">'
+        f'<tile id="4" x="8" width="16" height="8">{image}</tile></tileset>'
+        '<layer name="a" width="1" height="1"><data encoding="csv">7</data></layer></map>'
+    )
+    layer = ds.load(Path("a.tmx").absolute())["a"]
+    assert shown(map_pixels(layer), layer.palette.colors)[0].tolist() == [6] * 8 + [CLEAR] * 8
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "warning"),
+    [
+        ('name="back"', 'name="back" opacity="0.5"', "'back' loses its opacity"),
+        ('name="back"', 'name="back" offsetx="3"', "'ground' loses its offset"),
+        ("<objectgroup", "<imagelayer", "'doors' holds neither tiles nor objects"),
+    ],
+)
+def test_what_a_map_loses_is_said(old, new, warning):
+    path = write_map()
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.warns(UserWarning, match=warning):
+        ds.load(path)
+
+
+OBJECTS = """<group offsetx="100"><objectgroup name="things" offsety="10">
+ <object id="1" name="start" type="player" x="8.5" y="4"><point/></object>
+ <object id="2" class="door" x="16" y="0" width="8" height="24" rotation="90"><properties>
+  <property name="key" type="object" value="3"/>
+  <property name="sign">Two
+lines</property>
+  <property name="to" type="class"><properties><property name="x" type="float" value="1.5"/>
+  </properties></property></properties></object>
+ <object id="3" gid="2147483650" x="0" y="32"/>
+ <object id="4" template="sets/crate.tx" x="0" y="32" width="20"><properties>
+  <property name="coins" type="int" value="9"/></properties></object>
+ <object id="5" x="1" y="2"><polyline points="0,0 5,-1.5"/></object>
+</objectgroup></group></map>"""
+CRATE = """<template><tileset firstgid="11" source="../sets/stone.tsx"/>
+ <object name="crate" type="loot" gid="12" width="16" height="30"><properties>
+  <property name="coins" type="int" value="1"/><property name="solid" type="bool" value="false"/>
+ </properties></object></template>"""
+
+
+def test_objects_are_read_and_survive_a_pack(run):
+    path = write_map()
+    top = f'<layer name="top" width="3" height="2">{CSV}</layer>'
+    path.write_text(path.read_text().replace("</map>", top + OBJECTS))
+    Path("sets/crate.tx").write_text(CRATE)
+    door = {"key": 3, "sign": "Two\nlines", "to": {"x": 1.5}}
+    stone = {"solid": True, "tint": "#102030"}
+    crate = {"solid": False, "tint": "#102030", "coins": 9}
+    expected = (
+        ds.MapObject("start", "player", "things", 108.5, 14, id=1),
+        ds.MapObject("", "door", "things", 116, 10, 8, 24, rotation=90, id=2, properties=door),
+        # Tiled places a tile object by its bottom left corner.
+        ds.MapObject("", "", "things", 100, 26, 16, 16, id=3, tile=2, properties=stone),
+        ds.MapObject("crate", "loot", "things", 100, 12, 20, 30, id=4, tile=2, properties=crate),
+        ds.MapObject("", "", "things", 101, 12, id=5, points=((101, 12), (106, 10.5))),
+    )
+    run("convert cave.tmx --out out")
+    for art in (ds.load(path), ds.load("out/art.dspack")):
+        assert art["ground"].objects == art["top"].objects == expected
+    assert Path("out/art.dspack").read_bytes().count(b"player") == 1
+
+
+def test_a_manifest_does_not_guess_between_a_map_and_its_namesake(refuse):
+    write_map()
+    save("cave.png", FIRST)
+    Path("art.toml").write_text("[images.cave]\nbpp = 4")
+    assert "could be cave.png or cave.tmx" in refuse("convert . --out out")
+
+
+@pytest.mark.parametrize("text", ['{"frames": [], "meta": {}}', '{"type": "tileset"}', "<svg/>"])
+def test_other_json_and_xml_is_not_taken_for_a_map(text, refuse):
+    Path("a.json").write_text(text)
+    assert "a.json: is not a Tiled map" in refuse("convert a.json --out out")

@@ -11,7 +11,7 @@ from dsengine.assets import TILE
 from dsengine.convert.banks import BANK_SIZE, banks_of
 from dsengine.convert.grit.options import Options
 from dsengine.convert.grit.pixels import Colored
-from dsengine.convert.images import Bytes, check_size
+from dsengine.convert.images import Bytes, check_size, padding_note
 from dsengine.convert.source_code import OPAQUE, little_endian, pack_bits
 from dsengine.errors import BadFileError, DsError
 from dsengine.tiles import (
@@ -19,12 +19,13 @@ from dsengine.tiles import (
     FLIP_X,
     FLIP_Y,
     SCREENBLOCK,
-    Item,
     Merged,
+    Scalar,
     check_tile_count,
     cut,
     merge,
     pad,
+    round_up,
 )
 
 _BLOCK = SCREENBLOCK * TILE
@@ -45,8 +46,8 @@ def encode(images: Sequence[Colored], options: Options, notes: list[str]) -> lis
     shared: dict[str, bytes] = {}
     mapped: list[tuple[Product, Bytes]] = []
     for image in images:
-        pixels, depth = _padded(image, options, notes), image.image.depth
-        product = Product(image.image.picture.path, {}, depth, (pixels.shape[1], pixels.shape[0]))
+        pixels, depth = _padded(image, options, notes), image.area.depth
+        product = Product(image.area.picture.path, {}, depth, (pixels.shape[1], pixels.shape[0]))
         products.append(product)
         if options.map and depth < 16:
             mapped.append((product, _map_tiles(product, pixels, options)))
@@ -65,29 +66,25 @@ def encode(images: Sequence[Colored], options: Options, notes: list[str]) -> lis
 
 def _padded(image: Colored, options: Options, notes: list[str]) -> NDArray[Any]:
     width, height = (tile * meta for tile, meta in zip(options.tile, options.meta, strict=True))
-    if options.map and options.layout == "blocks" and image.image.depth < 16:
+    if options.map and options.layout == "blocks" and image.area.depth < 16:
         if _BLOCK % width or _BLOCK % height:
             raise DsError(f"-mLs needs tiles and metatiles that divide {_BLOCK} pixels.")
         width = height = _BLOCK
     rows, columns = image.pixels.shape
-    size = columns + -columns % width, rows + -rows % height
+    size = round_up(columns, width), round_up(rows, height)
     if size != (columns, rows):
-        check_size(image.image.picture.path, *size)
-        notes.append(_padding_note(image.image.picture.path, columns, rows, *size))
+        check_size(image.area.picture.path, *size)
+        notes.append(padding_note(image.area.picture.path, (columns, rows), size))
     return pad(image.pixels, width, height)
 
 
-def _padding_note(path: object, *sides: int) -> str:
-    return "{}: padded from {}x{} to {}x{}.".format(path, *sides)
-
-
-def _cut(blocks: NDArray[Item], width: int, height: int, options: Options) -> NDArray[Item]:
+def _cut(blocks: NDArray[Scalar], width: int, height: int, options: Options) -> NDArray[Scalar]:
     if options.by_columns:
         return cut(blocks.swapaxes(-1, -2), height, width).swapaxes(-1, -2)
     return cut(blocks, width, height)
 
 
-def _metatiles(pixels: NDArray[Item], options: Options) -> NDArray[Item]:
+def _metatiles(pixels: NDArray[Scalar], options: Options) -> NDArray[Scalar]:
     if options.meta == (1, 1):
         return pixels
     (width, height), (columns, rows) = options.tile, options.meta
@@ -104,7 +101,7 @@ def _add_graphics(
     pixels = pad(pixels, 2 if product.depth == 16 else 4, 1)  # Rows are whole words, as in a BMP.
     if pixels.shape[-1] != width:
         rows = pixels.shape[-2]
-        notes.append(_padding_note(product.source, width, rows, pixels.shape[-1], rows))
+        notes.append(padding_note(product.source, (width, rows), (pixels.shape[-1], rows)))
         if product.depth == 16 and (options.all_opaque or options.key):
             pixels[..., width:] = OPAQUE
     product.parts["Bitmap" if options.bitmap else "Tiles"] = _stored(pixels, product.depth, options)
@@ -121,7 +118,7 @@ def _palette(image: Colored, options: Options) -> bytes:
     start, held = options.palette_start, len(image.colors)
     count = min((options.palette_end or held) - start, held)
     if start >= held:
-        raise BadFileError(image.image.picture.path, f"has only {held} colours. Lower -ps.")
+        raise BadFileError(image.area.picture.path, f"has only {held} colours. Lower -ps.")
     return little_endian(image.colors[start : start + count]).ljust(2 * count, b"\0")
 
 
@@ -167,7 +164,7 @@ def _add_maps(group: list[tuple[Product, Bytes]], options: Options, notes: list[
     for letter in values.keys() & fields.keys():
         entries += (values[letter] & (1 << fields[letter][1]) - 1) << fields[letter][0]
 
-    entry_bytes = entries.astype("<u4").view(np.uint8).reshape(-1, 4)[1:, : fields[""][1] // 8]
+    entry_bytes = entries.astype("<u4").view(np.uint8).reshape(-1, 4)[1:, : options.entry_bits // 8]
     maps = np.split(entry_bytes, np.cumsum([len(tiles) for _, tiles in group])[:-1])
     for (product, _), cells in zip(group, maps, strict=True):
         product.parts["Map" if options.meta == (1, 1) else "MetaTiles"] = cells.tobytes()

@@ -20,7 +20,9 @@ _TAKE_VALUES = (
 Flags = dict[str, str]
 
 
-def gather(arguments: Sequence[str], notes: list[str]) -> tuple[list[Path], Flags, list[Path]]:
+def gather_arguments(
+    arguments: Sequence[str], notes: list[str]
+) -> tuple[list[Path], Flags, list[Path]]:
     """Return the images, each flag's first value, and the .grit file if one was read."""
     images, flags = split(arguments)
     if "-ff" in flags:

@@ -10,6 +10,7 @@ from dsengine.convert.images import MAGENTA
 from dsengine.convert.settings import parse_color
 from dsengine.errors import DsError
 from dsengine.palette import PALETTE_SIZE
+from dsengine.tiles import round_up
 
 Value = TypeVar("Value")
 Default = TypeVar("Default")
@@ -68,7 +69,8 @@ class Options:
         if letters not in _REDUCTIONS and letters.strip("tpf"):
             raise DsError(f"-mR{letters} is not known. Use letters of tpf, or 4, 8, a or !.")
         reduction = _REDUCTIONS.get(letters, f"t{letters}")
-        self.fields = _fields(flags.get("-mB") or ("i8" if self.layout == "affine" else "p4vhi10"))
+        usual_fields = "i8" if self.layout == "affine" else "p4vhi10"
+        self.fields, self.entry_bits = _fields(flags.get("-mB") or usual_fields)
         self.merges = "t" in reduction
         self.merges_flips = "f" in reduction and "h" in self.fields and "v" in self.fields
         self.merges_banks = "p" in reduction and "p" in self.fields and self.bank is None
@@ -132,21 +134,24 @@ class Options:
 
 
 def _key(text: str, notes: list[str]) -> int:
-    digits = text.lower().removeprefix("0x").replace("o", "0")
+    digits = text.lower().removeprefix("0x").removeprefix("#").replace("o", "0")
     if not re.fullmatch("[0-9a-f]{0,6}", digits):
         raise DsError(f"-gT{text} is not a colour. Write it as -gTrrggbb.")
     if "o" in text.lower():
         notes.append(f"-gT{text} has the letter O for a zero, and is read as {digits.upper()}.")
+    if not digits:  # In a .grit file, `-gT #00FF00` comes to this.
+        notes.append("-gT has no colour after it, so magenta is used. Write it as -gTrrggbb.")
+        return MAGENTA
     if len(digits) > 4:
         return parse_color(digits.zfill(6))
-    return int(digits, 16) & 0x7FFF if digits else MAGENTA
+    return int(digits, 16) & 0x7FFF
 
 
-def _fields(text: str) -> dict[str, tuple[int, int]]:
-    """Return the shift and the width of each field of a map entry, and of the whole as ``""``.
+def _fields(text: str) -> tuple[dict[str, tuple[int, int]], int]:
+    """Return the shift and the width of each field of a map entry, and the bits in all.
 
     >>> _fields("p4vhi10")
-    {'i': (0, 10), 'h': (10, 1), 'v': (11, 1), 'p': (12, 4), '': (0, 16)}
+    ({'i': (0, 10), 'h': (10, 1), 'v': (11, 1), 'p': (12, 4)}, 16)
     """
     match = re.fullmatch(r"([0-9]{0,2}):?((?:[iphv_][0-9]{0,2})+)", text)
     fields, shift = {}, 0
@@ -156,4 +161,4 @@ def _fields(text: str) -> dict[str, tuple[int, int]]:
     bits = max(shift, int(match[1] or 0) if match else 0)
     if "i" not in fields or not 4 < bits <= 32:
         raise DsError(f"-mB{text} is not a map entry of 8 to 32 bits. The usual one is p4vhi10.")
-    return fields | {"": (0, bits + -bits % 8)}
+    return fields, round_up(bits, 8)

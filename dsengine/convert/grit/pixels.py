@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from dsengine.assets import TILE
 from dsengine.color import channels
 from dsengine.convert.banks import BANK_SIZE
-from dsengine.convert.colors import Art, share
+from dsengine.convert.colors import Art, share, used_length
 from dsengine.convert.fitting import fit
 from dsengine.convert.grit.options import Options
 from dsengine.convert.images import (
@@ -31,7 +31,7 @@ from dsengine.tiles import cut
 _REMEDY = "Use fewer colours or a greater depth (-gB), and name the transparent one with -gT."
 
 
-class Image(NamedTuple):
+class Area(NamedTuple):
     """An input cut to its area, which reaches `margins` (rows, columns) beyond the picture."""
 
     picture: Picture
@@ -42,12 +42,12 @@ class Image(NamedTuple):
 class Colored(NamedTuple):
     """An image's area as indices or direct colours, with the palette that grit would hold."""
 
-    image: Image
+    area: Area
     pixels: NDArray[Any]
     colors: Words
 
 
-def cut_area(picture: Picture, options: Options) -> Image:
+def cut_area(picture: Picture, options: Options) -> Area:
     """Cut out the area that the flags ask for."""
     left, top = options.left, options.top
     right = picture.width if options.right is None else options.right
@@ -68,15 +68,15 @@ def cut_area(picture: Picture, options: Options) -> Image:
         (max(-top, 0), max(bottom - picture.height, 0)),
         (max(-left, 0), max(right - picture.width, 0)),
     )
-    return Image(picture._replace(pixels=pixels), options.depth or min(picture.depth, 16), margins)
+    return Area(picture._replace(pixels=pixels), options.depth or min(picture.depth, 16), margins)
 
 
-def color(images: Sequence[Image], options: Options, notes: list[str]) -> list[Colored]:
+def assign_colors(areas: Sequence[Area], options: Options, notes: list[str]) -> list[Colored]:
     """Give every image its pixels and its palette, which with -pS is the same for all."""
-    for image in images:
+    for area in areas:
         if not options.has_alpha:
-            note_partial_alpha(image.picture, notes)
-    indexed = [image for image in images if image.depth < 16]
+            note_partial_alpha(area.picture, notes)
+    indexed = [area for area in areas if area.depth < 16]
     if options.shares_palette and indexed:
         done = iter(_reindex(indexed, options, notes))
     else:
@@ -84,16 +84,16 @@ def color(images: Sequence[Image], options: Options, notes: list[str]) -> list[C
             _keep_indices(it, options, notes) or _reindex([it], options, notes)[0] for it in indexed
         )
     results = []
-    for image in images:
-        _, pixels, colors = next(done) if image.depth < 16 else _direct(image, options)
-        if options.pixel_offset and image.depth < 16:
-            pixels = _offset(image, pixels, options)
+    for area in areas:
+        _, pixels, colors = next(done) if area.depth < 16 else _direct(area, options)
+        if options.pixel_offset and area.depth < 16:
+            pixels = _offset(area, pixels, options)
         if options.has_alpha:
-            alphas = image.picture.rgba()[..., 3] * (_codes(image.picture, options) != CLEAR)
-            pixels = with_alpha(pixels, alphas, image.depth)
-        if np.any(image.margins):
-            pixels = np.pad(pixels, image.margins)
-        results.append(Colored(image, pixels, colors))
+            alphas = area.picture.rgba()[..., 3] * (_codes(area.picture, options) != CLEAR)
+            pixels = with_alpha(pixels, alphas, area.depth)
+        if np.any(area.margins):
+            pixels = np.pad(pixels, area.margins)
+        results.append(Colored(area, pixels, colors))
     return results
 
 
@@ -124,8 +124,8 @@ def _clear_entries(picture: Picture, table: Bytes, options: Options) -> list[int
     )
 
 
-def _direct(image: Image, options: Options) -> Colored:
-    picture = image.picture
+def _direct(area: Area, options: Options) -> Colored:
+    picture = area.picture
     rgba = picture.rgba()
     words = to_words(rgba)
     visible = (rgba[..., 3] != 0) & (words != (NO_KEY if options.key is None else options.key))
@@ -136,12 +136,12 @@ def _direct(image: Image, options: Options) -> Colored:
         words |= OPAQUE
     elif options.key is not None or by_index or not visible.all():
         words[visible] |= OPAQUE
-    return Colored(image, words, np.zeros(0, np.uint16))
+    return Colored(area, words, np.zeros(0, np.uint16))
 
 
-def _swapped(image: Image, options: Options) -> tuple[Bytes, Words] | None:
+def _swapped(area: Area, options: Options) -> tuple[Bytes, Words] | None:
     """Return an indexed picture and its palette, with the transparent entry swapped to 0."""
-    picture = image.picture
+    picture = area.picture
     if picture.table is None:
         return None
     colors = to_words(picture.table)
@@ -155,31 +155,31 @@ def _swapped(image: Image, options: Options) -> tuple[Bytes, Words] | None:
     return lookup.take(picture.pixels), colors
 
 
-def _keep_indices(image: Image, options: Options, notes: list[str]) -> Colored | None:
+def _keep_indices(area: Area, options: Options, notes: list[str]) -> Colored | None:
     """Return an indexed image as it is, unless its indices do not fit the depth."""
-    if not (swapped := _swapped(image, options)):
+    if not (swapped := _swapped(area, options)):
         return None
     pixels, colors = swapped
-    path = image.picture.path
-    if int(pixels.max()) >> image.depth and not _keeps_to_banks(pixels, colors, image, options):
+    path = area.picture.path
+    if int(pixels.max()) >> area.depth and not _keeps_to_banks(pixels, colors, area, options):
         notes.append(
-            f"{path}: its indices do not fit in {image.depth} bits, so they are renumbered."
+            f"{path}: its indices do not fit in {area.depth} bits, so they are renumbered."
         )
         return None
-    if int(pixels.max()) >> image.depth:
+    if int(pixels.max()) >> area.depth:
         if not options.map:
             notes.append(f"{path}: uses banks other than 0, and 4-bit tiles do not say which.")
         if (colors[pixels[pixels % BANK_SIZE == 0]] != colors[0]).any():
             notes.append(f"{path}: pixels that use the first entry of a bank become transparent.")
     if options.key not in (None, colors[0]) and options.key_index is None and not pixels.all():
         notes.append(f"{path}: has no pixel of the -gT colour. Its index 0 is transparent.")
-    count = 1 << (image.depth if options.has_alpha else image.picture.depth)
-    return Colored(image, pixels, colors[: max(count, int(pixels.max()) + 1)])
+    count = 1 << (area.depth if options.has_alpha else area.picture.depth)
+    return Colored(area, pixels, colors[: max(count, int(pixels.max()) + 1)])
 
 
-def _keeps_to_banks(pixels: Bytes, colors: Words, image: Image, options: Options) -> bool:
+def _keeps_to_banks(pixels: Bytes, colors: Words, area: Area, options: Options) -> bool:
     """Whether each tile, or the whole of a bitmap, draws on one bank of 16 colours."""
-    if image.depth != 4:
+    if area.depth != 4:
         return False
     units = pixels[None] if options.bitmap else cut(pixels, *options.tile)
     # A bank's first entry is transparent, and may stand anywhere if it looks like entry 0.
@@ -189,10 +189,10 @@ def _keeps_to_banks(pixels: Bytes, colors: Words, image: Image, options: Options
     return bool((is_blank | (banks == highest)).all())
 
 
-def _reindex(images: Sequence[Image], options: Options, notes: list[str]) -> list[Colored]:
+def _reindex(areas: Sequence[Area], options: Options, notes: list[str]) -> list[Colored]:
     """Give images one new palette, whose entry 0 no visible pixel uses."""
-    first = images[0]
-    depth = min(image.depth for image in images)
+    first = areas[0]
+    depth = min(area.depth for area in areas)
     spare = int(options.has_alpha)  # Textures with alpha need no transparent entry.
     written = options.palette_end if options.palette and not options.palette_start else None
     size = min(1 << depth, written or PALETTE_SIZE) + spare
@@ -203,18 +203,18 @@ def _reindex(images: Sequence[Image], options: Options, notes: list[str]) -> lis
     palette = Palette()
     palette[0] = options.key or 0
     arts, in_order = [], []
-    for image in images:
-        if swapped := _swapped(image, options):
+    for area in areas:
+        if swapped := _swapped(area, options):
             pixels, colors = swapped
-            if image is first:
+            if area is first:
                 palette[0] = int(colors[0])
             if not spare:
                 colors[0] = CLEAR
             codes, order = colors.take(pixels), colors[np.flatnonzero(np.bincount(pixels.ravel()))]
         else:
-            codes = order = _codes(image.picture, options)
-        arts.append(Art(image.picture, codes, 4 if by_tile else 8, by_tile))
-        in_order.append(Art(image.picture, order))
+            codes = order = _codes(area.picture, options)
+        arts.append(Art(area.picture, codes, 4 if by_tile else 8, by_tile))
+        in_order.append(Art(area.picture, order))
     # As in grit, only true colour is quantised. One bit would leave it a single colour.
     settings = PaletteSettings(quantize=depth > 1 and any(it.picture.table is None for it in arts))
     try:
@@ -225,21 +225,21 @@ def _reindex(images: Sequence[Image], options: Options, notes: list[str]) -> lis
     pictures = fit(name, palette, arts, settings=settings, notes=notes, size=size, remedy=_REMEDY)
 
     if options.shares_palette:
-        count = int(np.flatnonzero(palette.used)[-1]) + 1
+        count = used_length(palette)
     elif spare:
         count = size
     else:
         count = PALETTE_SIZE if by_tile else 1 << min(first.picture.depth, 8)
     colors = palette.colors[spare : max(count, 1 + spare)]
     return [
-        Colored(image, np.maximum(pixels, spare) - spare, colors)
-        for image, pixels in zip(images, pictures, strict=True)
+        Colored(area, np.maximum(pixels, spare) - spare, colors)
+        for area, pixels in zip(areas, pictures, strict=True)
     ]
 
 
-def _offset(image: Image, pixels: Bytes, options: Options) -> Bytes:
-    mask = (1 << image.depth) - 1
+def _offset(area: Area, pixels: Bytes, options: Options) -> Bytes:
+    mask = (1 << area.depth) - 1
     if int((pixels & mask).max()) + options.pixel_offset > mask:
-        raise BadFileError(image.picture.path, f"would have indices over {mask}. Lower -ga.")
+        raise BadFileError(area.picture.path, f"would have indices over {mask}. Lower -ga.")
     moved = options.offset_all | (pixels & mask != 0)
     return np.where(moved, pixels + options.pixel_offset, pixels).astype(np.uint8)

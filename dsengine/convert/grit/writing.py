@@ -1,8 +1,10 @@
 """grit's output files: binaries, C, assembly, GRF and headers."""
 
+import re
 import struct
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from dsengine.convert.grit.encode import Product
 from dsengine.convert.grit.flags import as_path
@@ -13,16 +15,26 @@ from dsengine.errors import BadFileError, DsError, LimitError
 from dsengine.files import read_text
 
 MAX_APPENDED_BYTES = 256 << 20
-# In output order: each part's letter among the flags, file suffix, GRF chunk and GRF header slot.
-_PARTS = {
-    "Tiles": ("g", ".img", b"GFX ", 0),
-    "Bitmap": ("g", ".img", b"GFX ", 0),
-    "Map": ("m", ".map", b"MAP ", 1),
-    "MetaTiles": ("m", ".map", b"MTIL", 1),
-    "MetaMap": ("m", ".meta", b"MMAP", 2),
-    "Pal": ("p", ".pal", b"PAL ", 3),
+
+
+class _Part(NamedTuple):
+    """How one kind of data is named: among the flags, as a file, and in a GRF and its header."""
+
+    letter: str
+    suffix: str
+    chunk: bytes
+    header_slot: int
+
+
+_PARTS = {  # In output order.
+    "Tiles": _Part("g", ".img", b"GFX ", 0),
+    "Bitmap": _Part("g", ".img", b"GFX ", 0),
+    "Map": _Part("m", ".map", b"MAP ", 1),
+    "MetaTiles": _Part("m", ".map", b"MTIL", 1),
+    "MetaMap": _Part("m", ".meta", b"MMAP", 2),
+    "Pal": _Part("p", ".pal", b"PAL ", 3),
 }
-_OWN_SUFFIXES = (".s", ".c", ".h", ".bin", ".grf", ".img", ".o")
+_OUT_SUFFIX = re.compile(r"(?<=.)(\.(img|map|meta|pal)\.bin|\.[^.]*)$", re.IGNORECASE)
 
 
 def collect(products: Sequence[Product], options: Options) -> Outputs:
@@ -38,7 +50,9 @@ def collect(products: Sequence[Product], options: Options) -> Outputs:
             arrays = [Array(f"{symbol}Grf", _grf(product, parts, options), options.units["g"])]
         else:
             units = options.units
-            arrays = [Array(symbol + it, data, units[_PARTS[it][0]]) for it, data in parts.items()]
+            arrays = [
+                Array(symbol + it, data, units[_PARTS[it].letter]) for it, data in parts.items()
+            ]
 
         blocks = {}
         if options.file_type == "grf":
@@ -46,7 +60,7 @@ def collect(products: Sequence[Product], options: Options) -> Outputs:
         elif options.file_type in ("bin", "bare"):
             ending = ".bin" if options.file_type == "bin" else ""
             for part, data in parts.items():
-                outputs.add(Path(f"{stem}{_PARTS[part][1]}{ending}"), data, owner)
+                outputs.add(Path(f"{stem}{_PARTS[part].suffix}{ending}"), data, owner)
         elif options.file_type == "c":
             blocks[".c"] = "//", [_whole_words(it).c_definition() for it in arrays]
         elif options.file_type == "s":
@@ -54,7 +68,7 @@ def collect(products: Sequence[Product], options: Options) -> Outputs:
         if options.header and options.file_type != "none":
             blocks[".h"] = "//", _header(symbol, arrays)
         if blocks:
-            symbols.claim(f"GRIT_{symbol.upper()}_H", owner)
+            symbols.claim(_guard(symbol), owner)
         for suffix, (comment, lines) in blocks.items():
             path = Path(f"{stem}{suffix}")
             if not (options.append and path in texts):
@@ -88,8 +102,8 @@ def _names(product: Product, options: Options) -> tuple[Path, str]:
     stem = as_path(out or ".")
     if not out or _is_folder(out):
         stem /= name
-    elif stem.suffix.lower() in _OWN_SUFFIXES:
-        stem = stem.with_suffix("")
+    elif stem.name != name:  # Only a dot in the image's own name does not start a suffix.
+        stem = stem.with_name(_OUT_SUFFIX.sub("", stem.name))
     return stem, identifier(symbol or (name if options.append and product.source else stem.name))
 
 
@@ -98,7 +112,7 @@ def _compressed(product: Product, options: Options) -> dict[str, bytes]:
     for part in filter(product.parts.__contains__, _PARTS):
         parts[part] = product.parts[part]
         needs_header = options.riff and part != "MetaMap"
-        if method := options.methods[_PARTS[part][0]] or ("stored" if needs_header else None):
+        if method := options.methods[_PARTS[part].letter] or ("stored" if needs_header else None):
             from dsengine.convert.compression import compress
 
             try:
@@ -113,12 +127,12 @@ def _grf(product: Product, parts: dict[str, bytes], options: Options) -> bytes:
         data += bytes(-len(data) % 4)
         return name + struct.pack("<I", len(data)) + data
 
-    bits = (product.depth, options.fields[""][1], 16, 16)
-    slots = {_PARTS[part][3] for part in parts}
+    bits = (product.depth, options.entry_bits, 16, 16)
+    slots = {_PARTS[part].header_slot for part in parts}
     present = [bits[slot] if slot in slots else 0 for slot in range(4)]
     meta = (0, 0) if options.meta == (1, 1) else options.meta
     header = struct.pack("<8B2I", *present, *options.tile, *meta, *product.size)
-    chunks = [chunk(_PARTS[part][2], data) for part, data in parts.items()]
+    chunks = [chunk(_PARTS[part].chunk, data) for part, data in parts.items()]
     return chunk(b"RIFF", b"".join([b"GRF ", chunk(b"HDR ", header), *chunks]))
 
 
@@ -126,8 +140,12 @@ def _whole_words(array: Array) -> Array:
     return array._replace(data=array.data + bytes(-len(array.data) % 4))
 
 
+def _guard(symbol: str) -> str:
+    return f"GRIT_{symbol.upper()}_H"
+
+
 def _header(symbol: str, arrays: list[Array]) -> list[str]:
-    guard = f"GRIT_{symbol.upper()}_H"
+    guard = _guard(symbol)
     declarations = [
         f"#define {it.symbol}Len {len(it.data)}\nextern {_whole_words(it).declarator()};\n"
         for it in arrays

@@ -8,13 +8,14 @@ import numpy as np
 
 from dsengine.assets import MAX_TILES, TILE
 from dsengine.convert.colors import Art, share
+from dsengine.convert.decoding import ImageReader
 from dsengine.convert.images import (
     CLEAR,
     NO_KEY,
     Bytes,
     Picture,
     note_partial_alpha,
-    read_still,
+    padding_note,
     to_words,
 )
 from dsengine.convert.outputs import with_progress
@@ -22,7 +23,16 @@ from dsengine.convert.pagfx.ini import Item, Project
 from dsengine.convert.source_code import OPAQUE, little_endian, pack_bits, with_alpha
 from dsengine.errors import BadFileError, DsError, LimitError
 from dsengine.palette import PALETTE_SIZE, Palette
-from dsengine.tiles import ALL_FLIPS, SCREENBLOCK, check_tile_count, cut, merge, pad, to_tiles
+from dsengine.tiles import (
+    ALL_FLIPS,
+    SCREENBLOCK,
+    check_tile_count,
+    cut,
+    merge,
+    pad,
+    round_up,
+    to_tiles,
+)
 
 
 class MapKind(enum.IntEnum):
@@ -55,10 +65,11 @@ class Encoded(NamedTuple):
 
 def encode(project: Project, *, classic: bool) -> tuple[list[Encoded], dict[str, bytes]]:
     """Return the converted items, and the used entries of each palette."""
+    reader = ImageReader()
     pictures = {}
     for item in with_progress(project.items):
         try:
-            pictures[item] = read_still(item.path, project.notes)
+            pictures[item] = reader.read_still(item.path, project.notes)
         except DsError as error:
             raise _on_line(project, item, error) from error
         if item.mode not in ("a3i5", "a5i3"):
@@ -95,7 +106,7 @@ def _fill_palettes(
     for name, palette in palettes.items():
         palette[0] = project.key
         # Like items go in together, so that an overflow is counted over all of them.
-        runs = itertools.groupby(members[name], lambda it: it.mode in _KEPT or -_bits(it))
+        runs = itertools.groupby(members[name], lambda it: (it.mode in _KEPT, _bits(it)))
         for run in (list(items) for _, items in runs):
             try:
                 if run[0].mode in _KEPT:
@@ -151,8 +162,9 @@ def _paletted(item: Item, picture: Picture, entries: Bytes, notes: list[str]) ->
 
 def _padded(item: Item, entries: Bytes, shape: tuple[int, ...], notes: list[str]) -> Bytes:
     if shape != entries.shape:
-        sizes = (f"{width}x{height}" for height, width in (entries.shape, shape))
-        notes.append("{}: padded from {} to {} with transparent pixels.".format(item.path, *sizes))
+        notes.append(
+            padding_note(item.path, (entries.shape[1], len(entries)), (shape[1], shape[0]))
+        )
     return pad(entries, shape[1], shape[0])
 
 
@@ -193,7 +205,7 @@ def _tiled(item: Item, entries: Bytes, classic: bool, notes: list[str]) -> Encod
 
 def _shape(item: Item, width: int, height: int, classic: bool) -> tuple[MapKind, int, int]:
     """Return the kind of map that a mode asks for, and the size that it is padded to."""
-    width, height = width + -width % TILE, height + -height % TILE
+    width, height = round_up(width), round_up(height)
     if item.mode in FONTS:
         return FONTS[item.mode], width, height
     if item.mode in ("infinitemap", "unlimitedbg"):

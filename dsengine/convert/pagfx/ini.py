@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dsengine.color import to_word
-from dsengine.convert.images import FORMATS, MAGENTA
+from dsengine.convert.images import FORMATS, MAGENTA, NO_KEY
 from dsengine.convert.inputs import list_folder
 from dsengine.convert.settings import ImageSettings, Job, PaletteSettings, file_entry
 from dsengine.errors import BadFileError
@@ -41,6 +41,9 @@ class Item(NamedTuple):
     name: str
     mode: str
     palette: str
+
+    def __str__(self) -> str:
+        return f"{self.path} (line {self.line})"
 
 
 class Project(NamedTuple):
@@ -95,6 +98,8 @@ def ini_job(path: Path, image: ImageSettings, palette: PaletteSettings) -> Job:
         if item.mode == "16bit":  # A pack has no direct colour, so these get a palette each.
             settings = settings._replace(palette=f"{item.name} (16bit)")
             job.palettes[settings.palette] = palette._replace(quantize=True)
+            if item.section == "background":  # PAGfx shows their transparent colour too.
+                settings = settings._replace(transparent=NO_KEY)
         elif item.mode in ("keeppal", "justpal"):
             job.palettes[item.palette] = palette._replace(file=item.path)
         if item.mode != "justpal":

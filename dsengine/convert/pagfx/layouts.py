@@ -43,7 +43,7 @@ class Layout:
             sources.setdefault(file, []).append(array.c_definition(decimal=True))
 
         for result in results:
-            name, owner = identifier(result.item.name), result.item.path
+            name, owner = identifier(result.item.name), result.item
             if result.kind:
                 info = struct.pack("<3i", result.kind, *result.size)
                 define(f"{name}.c", self._binary(Array(f"{name}_Info", info, 4, "int"), owner))
@@ -75,7 +75,7 @@ class Layout:
         for result in results:
             arrays = self._arrays(result)
             if result.kind:
-                label = self._symbols.claim(variable(result.item.name), result.item.path)
+                label = self._symbols.claim(variable(result.item.name), result.item)
                 declarations.append(f"extern const PA_BgStruct {label};")
                 self._text(f"bin/{label}.c", _modern_struct(label, result.kind, result))
             else:  # 0.10 declares even 16-bit sprites and textures as bytes.
@@ -99,7 +99,7 @@ class Layout:
     def _arrays(self, result: Encoded) -> list[Array]:
         name = identifier(result.item.name)
         return [
-            self._binary(Array(f"{name}_{part}", data, unit), result.item.path)
+            self._binary(Array(f"{name}_{part}", data, unit), result.item)
             for part, (data, unit) in result.parts.items()
         ]
 

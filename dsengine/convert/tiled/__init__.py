@@ -1,0 +1,1 @@
+"""Maps from the Tiled editor: `documents` parses the files, and `layers` turns them into art."""
