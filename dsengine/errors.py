@@ -1,5 +1,6 @@
 """The errors that dsengine raises on purpose. Commands print them without a traceback."""
 
+import io
 import sys
 from collections.abc import Callable, Iterable
 from os import PathLike
@@ -51,10 +52,13 @@ class UnknownNameError(DsError, KeyError):
 
 def exit_status(program: str, command: Callable[[], int]) -> int:
     """Run a command, turning a `DsError` into a message and Ctrl-C into a quiet exit."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Its encoding may not fit a file's name.
     try:
         return command()
-    except DsError as error:
-        print(f"{program}: {error}", file=sys.stderr)
+    except (DsError, MemoryError) as error:
+        problem = error if isinstance(error, DsError) else "ran out of memory. Use smaller inputs."
+        print(f"{program}: {problem}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -30,5 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
     command = parser.parse_args(arguments[:1] or ["--help"]).command
-    module = importlib.import_module(f"dsengine.cli.{command}")
-    return exit_status(f"dsengine {command}", lambda: module.main(arguments[1:]))
+    return exit_status(
+        f"dsengine {command}",
+        lambda: importlib.import_module(f"dsengine.cli.{command}").main(arguments[1:]),
+    )

@@ -7,7 +7,7 @@ from types import MappingProxyType
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dsengine.assets import ENTRY_TILE, MAX_TILES, TILE, Asset, Cells, Sheet, TileMap
+from dsengine.assets import ENTRY_TILE, MAX_TILES, TILE, Asset, Cells, MapObject, Sheet, TileMap
 from dsengine.errors import DsError, LimitError
 from dsengine.stage.layers import MAP_OFFSETS, MAPS, TILE_BYTES, Layer, LayerStack
 from dsengine.stage.scanlines import Lines, per_line, register_address
@@ -71,6 +71,11 @@ class Background(Layer):
         )
         self._corner: tuple[int, int] | None = None
         stack.add(self)
+
+    @property
+    def objects(self) -> tuple[MapObject, ...]:
+        """The objects placed on its Tiled map, such as spawn points."""
+        return self._map.objects
 
     def shift_lines(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> None:
         """Move what each of the 192 lines shows right by `x[line]` and down by `y[line]`."""

@@ -21,11 +21,14 @@ def collisions(
     one_rows, two_rows = first._table_rows(), second._table_rows()
     if not (first._cast and second._cast and len(one_rows) and len(two_rows)):
         return []
-    left, right = first._cast.contacts.find(
-        one_rows, two_rows, second._cast.contacts, exact=exact, once=twos is None
-    )
+    find, owner = first._cast.contacts.find, second._cast.contacts
+    pairs: Iterable[tuple[int, int]]
+    if len(one_rows) > len(two_rows):  # Filing a sprite is quicker than searching for one.
+        pairs = sorted(zip(*find(two_rows, one_rows, owner, exact=exact)[::-1], strict=True))
+    else:
+        pairs = zip(*find(one_rows, two_rows, owner, exact=exact, once=twos is None), strict=True)
     lefts, rights = first._sprites, second._sprites
-    return [(lefts[one], rights[two]) for one, two in zip(left, right, strict=True)]
+    return [(lefts[one], rights[two]) for one, two in pairs]
 
 
 def _as_group(sprites: Sprites) -> Group:

@@ -28,7 +28,7 @@ def test_pairs_are_those_that_share_a_pixel(seed, size, exact):
         for _ in range(24)
     ]
     solid = {sprite: pixels_of(sprite, world, exact) for sprite in sprites}
-    ones, twos = sprites[:12], sprites[12:]
+    ones, twos = sprites[: 8 + seed % 9], sprites[8 + seed % 9 :]
     expected = [(a, b) for a in ones for b in twos if solid[a] & solid[b]]
     assert ds.collisions(ones, twos, exact=exact) == expected
 
