@@ -193,7 +193,7 @@ lines</property>
   </properties></property></properties></object>
  <object id="3" gid="2147483650" x="0" y="32"/>
  <object id="4" template="sets/crate.tx" x="0" y="32" width="20"><properties>
-  <property name="coins" type="int" value="9"/></properties></object>
+  <property name="coins" type="int" value="9.0"/></properties></object>
  <object id="5" x="1" y="2"><polyline points="0,0 5,-1.5"/></object>
 </objectgroup></group></map>"""
 CRATE = """<template><tileset firstgid="11" source="../sets/stone.tsx"/>
@@ -235,3 +235,16 @@ def test_a_manifest_does_not_guess_between_a_map_and_its_namesake(refuse):
 def test_other_json_and_xml_is_not_taken_for_a_map(text, refuse):
     Path("a.json").write_text(text)
     assert "a.json: is not a Tiled map" in refuse("convert a.json --out out")
+
+
+@pytest.mark.parametrize("source", ["", "a\0", "\ud800"])
+def test_a_tileset_name_that_no_file_could_have_is_refused(source, refuse):
+    layer = {"type": "tilelayer", "width": 1, "height": 1}
+    document = {
+        "tilewidth": 8,
+        "tileheight": 8,
+        "layers": [layer],
+        "tilesets": [{"source": source}],
+    }
+    Path("a.tmj").write_text(json.dumps(document))
+    assert "names no file as its source" in refuse("convert a.tmj --out out")

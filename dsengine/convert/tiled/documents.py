@@ -7,6 +7,7 @@ them at one time or another, so a key is only missed when something asks for it 
 import contextlib
 import json
 import math
+import re
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -55,7 +56,7 @@ class Node:
     def file(self, key: str) -> Path:
         """Return the file that a key names, relative to this one."""
         name = self.text(key).replace("\\", "/")
-        if not name or "\0" in name:
+        if not re.fullmatch(r"[^\0\ud800-\udfff]+", name):
             raise self.damaged(f"names no file as its {key}")
         return self.path.parent / name
 
@@ -94,7 +95,7 @@ def read_document(path: Path, kind: str) -> Node:
             fields = _from_xml(root) | {"type": root.tag}
         else:
             fields = json.loads(text)
-    except (ValueError, ElementTree.ParseError, RecursionError) as error:
+    except (ValueError, OverflowError, ElementTree.ParseError, RecursionError) as error:
         raise BadFileError(
             path, f"is not a Tiled {kind}, or is cut short ({error}). Save it again from Tiled."
         ) from error
@@ -138,7 +139,7 @@ def _xml_value(element: ElementTree.Element) -> object:
     if kind == "class":
         return {it.get("name", ""): _xml_value(it) for it in element.iterfind("properties/*")}
     if kind in ("int", "object"):
-        return int(text)
+        return round(float(text))
     if kind == "float":
         return float(text)
     return text == "true" if kind == "bool" else text
