@@ -272,7 +272,7 @@ def test_conversion_loads_no_slow_library():
         "import sys; from dsengine.cli import main;"
         "assert not main('convert a.png --out o -q'.split());"
         "assert not main('grit a.png -Zl'.split());"
-        "print({'numba', 'pyglet', 'tqdm', 'pytiled_parser'} & set(sys.modules))"
+        "print({'numba', 'pyglet', 'tqdm', 'xml'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
 
