@@ -11,7 +11,9 @@ class Entry(int):
     """A place in a palette. To draw with one is to use whatever colour is there."""
 
     def __add__(self, step: int) -> "Entry":
-        return Entry(int(self) + step) if isinstance(step, numbers.Integral) else NotImplemented
+        if not isinstance(step, numbers.Integral):
+            return NotImplemented
+        return Entry(int(self) + step)
 
     def __repr__(self) -> str:
         return f"Entry({int(self)})"
