@@ -5,6 +5,7 @@ import contextlib
 import functools
 import hashlib
 import importlib.util
+import inspect
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -12,22 +13,28 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, event
-from numba.extending import register_jitable
+from numba import types
+from numba.core import caching, codegen, compiler, event
+from numba.core.registry import cpu_target
+from numba.core.typing import templates
+from numba.extending import lower_builtin
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Division by zero gives 0 and does not raise, which keeps a branch out of every division.
-# Without numba's runtime, arrays are passed uncounted, and a kernel cannot allocate one.
-_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_ERROR_MODEL = "numpy"  # Division by zero gives 0, which keeps a branch out of every division.
 
 # Widens an array's element. In a kernel, `int` would keep its narrow type.
 as_int = cast(Callable[[Any], int], np.int64)
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    """Compile a function that Python calls. It releases the GIL, and is cached on disk.
+
+    It cannot allocate arrays, which spares it counting references to those that it is given.
+    """
+    dispatcher = numba.njit(
+        function, nogil=True, error_model=_ERROR_MODEL, _nrt=False, no_cfunc_wrapper=True
+    )
     with contextlib.suppress(RuntimeError, OSError):  # Nowhere to write, or no source to read.
         dispatcher._cache = _KernelCache(function)
     return cast(Function, dispatcher)
@@ -35,12 +42,14 @@ def kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """Let kernels call a small function at no cost. To Python it stays a plain function."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    _register_helper(function, forceinline=True)
+    return function
 
 
 def routine(function: Function) -> Function:
     """Like `inline`, for a function too long to copy into each caller."""
-    return cast(Function, register_jitable(forceinline=False, **_OPTIONS)(function))
+    _register_helper(function, forceinline=False)
+    return function
 
 
 @contextlib.contextmanager
@@ -48,6 +57,48 @@ def on_compile(callback: Callable[[], object]) -> Iterator[None]:
     """Within the block, call `callback` once, just before the first kernel that is not cached."""
     with event.install_listener("numba:compile", _FirstCompile(callback)):
         yield
+
+
+def _register_helper(function: Callable[..., Any], *, forceinline: bool) -> None:
+    """numba's `register_jitable` would optimise each helper and make machine code of it, and again
+    for each caller above it. Leaving all that to the kernel saves a third of the time."""
+    parameters = inspect.signature(function)
+
+    @functools.cache
+    def translate(argument_types: tuple[Any, ...]) -> Any:
+        flags = compiler.Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.error_model, flags.forceinline = _ERROR_MODEL, forceinline
+        typing, target = cpu_target.typing_context, cpu_target.target_context
+        library = _UnoptimizedLibrary(target.codegen(), function.__qualname__)
+        return compiler.compile_extra(
+            typing, target, function, argument_types, None, flags, {}, library=library
+        )
+
+    class Typing(templates.AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            in_order = tuple(parameters.bind(*arguments, **keywords).arguments.values())
+            return translate(in_order).signature.replace(pysig=parameters)
+
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        helper = translate(signature.args)
+        context.add_linking_libs([helper.library])
+        return context.call_internal(builder, helper.fndesc, signature, values)
+
+    templates.infer_global(function, types.Function(Typing))
+    lower_builtin(function, types.VarArg(types.Any))(call)
+
+
+class _UnoptimizedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """LLVM IR that is only ever linked into something else."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
 
 
 class _FirstCompile(event.Listener):  # type: ignore[misc]

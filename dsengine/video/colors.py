@@ -1,5 +1,6 @@
 """From inks to RGBA. Only the pixels that show are looked up, so palette cycling is free."""
 
+import functools
 from collections.abc import Callable
 
 import numpy as np
@@ -12,7 +13,7 @@ from dsengine.video.vector import LANES, Mask, Vector
 
 # Palettes that are black past one of these sizes are held in registers, where an instruction looks
 # up a whole vector of pixels. Beyond that, it is quicker to read memory pixel by pixel.
-SMALL, LARGE = (128, 256) if LANES == 64 else (LANES, 32)
+SMALL, LARGE = (128, 256) if LANES == 64 else (32, 32)
 RUN = 32
 RUN_BYTES = 4 * RUN
 ALPHA = 0xFF000000
@@ -65,6 +66,7 @@ def fill_backdrop(state: State, pixels: Pixels, start: int, size: int) -> None:
         vec.store(pixels, 4 * at, backdrop)
 
 
+@functools.cache
 def _held_look_up(held: int) -> Callable[[State, Pixels, int, int], None]:
     """Make a look-up that holds so many entries of each palette in registers."""
 
@@ -100,6 +102,7 @@ def _inks(state: State, at: int) -> Vector:
 
 @inline
 def _look_up_any(state: State, pixels: Pixels, start: int, size: int, extended: bool) -> None:
+    """Look pixels up one by one, in passes: positions, their colours, then direct colours."""
     for at in range(0, size, RUN):
         inks = _inks(state, at)
         vec.store(state.words, at, vec.where(inks >= OPAQUE, 0, inks))
@@ -122,7 +125,7 @@ def _look_up_any(state: State, pixels: Pixels, start: int, size: int, extended: 
 def look_up_colors(state: State, pixels: Pixels, start: int, size: int, extended: bool) -> None:
     """Turn a band's inks into `size` pixels from `start` on.
 
-    Unless `extended`, they are all in the ordinary palettes.
+    Unless the band is `extended`, it has no direct colours and no extended palettes.
     """
     if extended or state.colors_used > LARGE:
         if extended and not state.extended_loaded:

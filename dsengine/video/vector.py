@@ -88,8 +88,10 @@ class _Code:
 
 
 def _define(function: Any, declare: Callable[..., Any], *pattern: Any) -> None:
-    """Give `function` a meaning in kernels. `declare` maps argument types to a result type and
-    a function that writes the code; it is not asked unless the arguments are of `pattern`."""
+    """Give `function` a meaning in kernels, for arguments of the types in `pattern`.
+
+    `declare` maps their exact types to the result's type and a function that writes the code.
+    """
 
     class Typing(templates.AbstractTemplate):  # type: ignore[misc]
         key = function
@@ -108,6 +110,8 @@ def _define(function: Any, declare: Callable[..., Any], *pattern: Any) -> None:
 
 
 def _primitive(*pattern: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Define a function by its own `declare`. Its docstring says what it does in a kernel."""
+
     def decorate(declare: Callable[..., Any]) -> Any:
         _define(declare, declare, *pattern)
         return declare
@@ -167,7 +171,8 @@ def store_tile(_array: Any, _index: Any, _stride: Any, tile: Any) -> Any:
 def permute(_array: Any, _index: Any, size: Any, indices: Any) -> Any:
     """`array[index + indices % size]`, for a table of bytes small enough to hold in registers.
 
-    LLVM turns each run of single-lane moves into one shuffle instruction.
+    LLVM turns each run of single-lane moves into one shuffle instruction, provided that every lane
+    of the result is used and the indices cannot be lifted out of the caller's loop.
     """
 
     def write(code: _Code) -> Any:
