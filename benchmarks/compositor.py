@@ -170,11 +170,14 @@ def least_times(jobs: dict[Any, Job], rounds: int) -> dict[Any, float]:
 def family_times(quick: bool) -> dict[str, float]:
     """Time every family scene, and `worst` beside them."""
     paths = [*sorted(DATA.glob("scenes/*.npz")), DATA / "bench" / "worst.npz"]
-    return least_times({path.stem: ours(path) for path in paths}, 1 if quick else 5)
+    least = dict.fromkeys((path.stem for path in paths), float("inf"))
+    for path in paths * (1 if quick else 5):  # One at a time, as an engine takes some megabytes.
+        least[path.stem] = min(least[path.stem], least_times({0: ours(path)}, 1)[0])
+    return least
 
 
 def measure(quick: bool) -> list[dict[str, Any]]:
-    """Return rows of name, ours_us, peer, peer_us and target: the least peer_us / ours_us sought."""
+    """Return rows of name, ours_us, peer, peer_us, and the target for peer_us / ours_us."""
     jobs: dict[Any, Job] = yardsticks()
     for name in MELONDS_RATIOS:
         path = DATA / "bench" / f"{name}.npz"
@@ -194,7 +197,7 @@ def measure(quick: bool) -> list[dict[str, Any]]:
     times = family_times(quick)
     worst = times.pop("worst")
     slowest = max(times, key=times.__getitem__)
-    rows.append((f"slowest of {len(times)} ({slowest})", times[slowest], "our worst", worst, 1.0))
+    rows.append((f"slowest scene ({slowest})", times[slowest], "our own worst", worst, 1.0))
     keys = ("name", "ours_us", "peer", "peer_us", "target")
     return [dict(zip(keys, row, strict=True)) for row in rows]
 
