@@ -24,7 +24,7 @@ from dsengine.video.vector import LANES, Vector
 
 BG3PA = reg.BGPA + reg.AFFINE_STRIDE
 SHOW_BG2 = reg.SHOW_BG0 << 2
-LANES_OF_WORDS = 2 * LANES
+DIRECT_BYTES = 2 * LANES  # In a vector of direct colours.
 RUN = 32  # Pixels sampled at once.
 
 
@@ -126,7 +126,7 @@ def _copy_rows(state: State, layer: Layer, top: int, bottom: int) -> int:
             keep = 0 if (u + x) & beyond_u | v & beyond_v else -1
             at = start + (y - top) * PICTURE_STRIDE + x
             if is_direct:
-                colors = vec.reinterpret(vec.load(memory, address, LANES_OF_WORDS), np.uint16)
+                colors = vec.reinterpret(vec.load(memory, address, DIRECT_BYTES), np.uint16)
                 _store_direct(state, at, colors & keep)
                 continue
             indices = vec.load(memory, address, LANES) & keep
