@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from dsengine.jit import inline, kernel, routine
+
 KERNELS = """
 from dsengine.jit import kernel
 from toy.helpers import scale
@@ -97,3 +99,21 @@ def test_kernels_run_with_nowhere_to_cache(toy):
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(blocked))
     assert run(toy, **homes) == ["compiling", "10"]
     assert not list(toy.parent.rglob("*.nbi"))
+
+
+def test_helpers_work_in_kernels_and_in_python():
+    @routine
+    def difference(first, second):
+        return first - second
+
+    @inline
+    def negated(number):
+        return difference(second=number, first=0)
+
+    @kernel
+    def both(number):
+        return negated(number), negated(number / 2)
+
+    both._cache.disable()  # A closure over functions gets a new cache entry on every run.
+    assert both(3) == (-3, -1.5)
+    assert negated(3) == -3
