@@ -358,6 +358,7 @@ class Sprite:
             self._retire()
 
     def _retire(self) -> None:
+        self._table.removals += 1
         gone: Any = Removed(f"the sprite {self._sheet.name!r}")
         self._table = self._cast = gone
         self._animation = None

@@ -108,7 +108,7 @@ class SpriteTable:
         self.world = World()
         self.now = 0
         self.count = 0  # Rows from here on have never been used.
-        self.removals = 0
+        self.removals = 0  # Of sprites, so that a group knows when to look for them.
         self.turns = False  # Whether any row ever has.
         self._free: list[int] = []
         self._serial = 0
@@ -146,7 +146,6 @@ class SpriteTable:
         """Give a row back."""
         self.int[FLAGS][row] = 0
         self._free.append(row)
-        self.removals += 1
 
     def advance(self) -> None:
         """Let one frame pass."""

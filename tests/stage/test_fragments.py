@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+import dsengine as ds
 from tests.stage.pictures import block, noise, painted, run, seen, sheet
 
 
@@ -96,3 +97,9 @@ def test_a_sprite_that_is_kept_moves_on_while_its_pieces_do_not(screen):
     burst = sprite.explode(keep=True)
     run(screen, 5)
     assert (sprite.x, burst.sprite.x, screen.stats.slots) == (105, 100, 17)
+
+
+def test_an_exploded_sprite_leaves_its_group_at_once(screen):
+    group = screen.sprites(block(1), [0, 1], 0)
+    group[0].explode()
+    assert (len(group), ds.collisions(group)) == (1, [])
