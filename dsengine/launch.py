@@ -4,7 +4,9 @@ import argparse
 import contextlib
 import functools
 import gc
+import signal
 import sys
+import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
     from dsengine.console import Console
 
 __all__ = ["RunOptions", "RunResult", "run"]
+
+ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP")
+PATIENCE_SECONDS = 2.0
 
 
 class RunResult(NamedTuple):
@@ -88,33 +93,76 @@ def _play(session: Session) -> RunResult:
         if session.options.headless or session.options.replay is not None:
             cleanup.enter_context(nothing_saved())  # Nobody is earning these scores.
         if session.options.headless:
-            _warm_up(lambda: None)
+            _warm_up()
             loop: Callable[[], None] = functools.partial(_play_headless, session)
         else:
             from dsengine.window.player import Player
 
             player = cleanup.enter_context(contextlib.closing(Player(session)))
-            _warm_up(player.show_compiling)
+            with player.waiting_for_compiler():
+                _warm_up()
             loop = player.play
         session.start()
-        cleanup.callback(session.save_replay)
         gc.freeze()
         cleanup.callback(gc.unfreeze)
         restore_collector()
-        began = time.perf_counter()
-        loop()
-        seconds = time.perf_counter() - began
-    session.finish()
+        with _postponing_signals(session.stop):
+            began = time.perf_counter()
+            try:
+                loop()
+            except BaseException:
+                session.save_replay()
+                raise
+            seconds = time.perf_counter() - began
+            session.finish()
     return RunResult(session.console, seconds)
 
 
-def _warm_up(show_compiling: Callable[[], None]) -> None:
+@contextlib.contextmanager
+def _postponing_signals(stop: Callable[[], None]) -> Iterator[None]:
+    """Answer Ctrl-C, `kill` or a closed terminal with `stop`, and exit once the block has ended.
+
+    A game that is stuck can still be ended: a second signal, or two seconds, cuts the wait short.
+    """
+    usual = {
+        number: handler
+        for number in signal.Signals
+        if number.name in ENDINGS
+        and threading.current_thread() is threading.main_thread()
+        and (handler := signal.getsignal(number)) not in (signal.SIG_IGN, None)
+    }
+    postponed: dict[int, threading.Timer] = {}
+
+    def restore() -> None:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+
+    def postpone(number: int, _frame: object) -> None:
+        restore()
+        stop()
+        postponed[number] = threading.Timer(PATIENCE_SECONDS, signal.raise_signal, [number])
+        postponed[number].start()
+
+    for ending in usual:
+        signal.signal(ending, postpone)
+    try:
+        yield
+    finally:
+        restore()
+        for timer in postponed.values():
+            timer.cancel()
+    for number in postponed:
+        if usual[signal.Signals(number)] is signal.SIG_DFL:
+            raise SystemExit(128 + number)  # As a shell reports it, but callers can still tidy up.
+        signal.raise_signal(number)
+
+
+def _warm_up() -> None:
     from dsengine.jit import on_compile
     from dsengine.stage import warm_up
 
     def announce() -> None:
         print("Compiling the engine. This happens once, and takes a while.", file=sys.stderr)
-        show_compiling()
         gc.enable()  # Compiling does make garbage.
 
     with on_compile(announce):

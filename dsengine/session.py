@@ -1,5 +1,6 @@
 """One run of a game, in a window or not: where its input comes from, and what it leaves behind."""
 
+import contextlib
 import os
 import random
 from pathlib import Path
@@ -36,10 +37,11 @@ class Session:
         self._inputs = None if self._playing is None else self._playing.inputs()
         self._recording: Replay | None = None
         self._mid_frame = False
+        self._stopped = False
 
     @property
     def over(self) -> bool:
-        return self.console.finished or self.console.frame_count == self._limit
+        return self._stopped or self.console.finished or self.console.frame_count == self._limit
 
     def start(self) -> None:
         """Make the console and start its first scene."""
@@ -75,6 +77,10 @@ class Session:
         if self._playing is not None and self.over:
             self._check_ending(self._playing)
 
+    def stop(self) -> None:
+        """End the run when this frame ends, though the game has not quit."""
+        self._stopped = True
+
     def save_replay(self) -> None:
         """Write the recording, if any. After an error, it ends with the frame that failed."""
         if self._recording is not None and self.options.record is not None:
@@ -85,14 +91,16 @@ class Session:
                 self._recording.save(self.options.record)
 
     def finish(self) -> None:
-        """Write the screenshot and the sound, if they were asked for, and leave the scene."""
-        if self.options.screenshot is not None:
-            from dsengine.tools.captures import save_png
+        """Write the files that were asked for and leave the scene, even if one of those fails."""
+        with contextlib.ExitStack() as steps:  # They run from last to first.
+            steps.callback(self.console.scene.leave)
+            if self.options.wav is not None:
+                steps.callback(self.console.audio.save_wav, self.options.wav)
+            if self.options.screenshot is not None:
+                from dsengine.tools.captures import save_png
 
-            save_png(self.options.screenshot, self.console.render())
-        if self.options.wav is not None:
-            self.console.audio.save_wav(self.options.wav)
-        self.console.scene.leave()
+                steps.callback(save_png, self.options.screenshot, self.console.render())
+            steps.callback(self.save_replay)
 
     def _load_replay(self, path: StrPath) -> Replay:
         replay, controls = Replay.load(path), self._controls

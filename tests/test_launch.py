@@ -1,4 +1,5 @@
 import argparse
+import signal
 import subprocess
 import sys
 import wave
@@ -7,6 +8,8 @@ import pytest
 from PIL import Image
 
 import dsengine as ds
+from dsengine import launch
+from dsengine.input.replay import Replay
 
 
 class Beeper(ds.Scene):
@@ -113,3 +116,49 @@ def test_a_games_help_loads_neither_numba_nor_pyglet():
     code = "import sys, dsengine as ds; ds.Scene, ds.run, ds.Controls(), ds.RunOptions()\n"
     code += "print({'numba', 'pyglet'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("name", [it for it in launch.ENDINGS if hasattr(signal, it)])
+def test_a_signal_ends_the_run_after_its_frame_with_everything_saved(tmp_path, name):
+    number = signal.Signals[name]
+    usual = signal.default_int_handler if name == "SIGINT" else signal.SIG_DFL
+
+    class Signalled(Beeper):
+        def update(self, pad):
+            if self.console.frame_count == 40:
+                signal.raise_signal(number)
+
+    scene, inherited = Signalled(), signal.signal(number, usual)
+    with pytest.raises(KeyboardInterrupt if name == "SIGINT" else SystemExit) as ending:
+        headless(scene, frames=99, record=tmp_path / "run", screenshot=tmp_path / "last.png")
+    assert signal.signal(number, inherited) is usual
+    assert name == "SIGINT" or ending.value.code == 128 + number
+    assert (scene.left, (tmp_path / "last.png").exists()) == (True, True)
+    assert Replay.load(tmp_path / "run").frames == 41
+
+
+def test_a_game_that_is_stuck_is_still_ended_by_a_signal(monkeypatch):
+    class Stuck(ds.Scene):
+        def update(self, pad):
+            signal.raise_signal(signal.SIGTERM)
+            for _ in range(10**9):
+                pass
+
+    monkeypatch.setattr(launch, "PATIENCE_SECONDS", 0.01)
+    inherited = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    scene = Stuck()
+    with pytest.raises(KeyboardInterrupt):
+        headless(scene, frames=1)
+    signal.signal(signal.SIGTERM, inherited)
+    assert scene.console.frame_count == 0
+
+
+def test_a_file_that_cannot_be_written_costs_neither_the_others_nor_the_scenes_leave(tmp_path):
+    class Blocking(Beeper):
+        def update(self, pad):
+            (tmp_path / "run").mkdir()
+
+    scene = Blocking()
+    with pytest.raises(ds.BadFileError, match="is a folder"):
+        headless(scene, frames=1, record=tmp_path / "run", wav=tmp_path / "heard.wav")
+    assert (scene.left, (tmp_path / "heard.wav").exists()) == (True, True)

@@ -151,7 +151,8 @@ class Toolbox:
         for action in everything if len(everything) <= _HELP_LINES else controls.actions:
             keys = ", ".join(map(source_label, filter(is_key, controls.sources(action))))
             name = action if action in controls.actions else f"{action.capitalize()} button"
-            lines.append(f"{name.replace('_', ' '):14} {keys or '-'}")
+            if action in DS_BINDINGS or keys != action.upper():  # "escape: ESCAPE" says nothing.
+                lines.append(f"{name.replace('_', ' '):14} {keys or '-'}")
         return lines
 
 

@@ -2,13 +2,13 @@
 
 import contextlib
 import time
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pyglet
 
 from dsengine.session import Session
-from dsengine.window.layout import HEIGHT, WIDTH, Layout
+from dsengine.window.layout import Layout
 from dsengine.window.opening import open_display
 from dsengine.window.pacer import Pacer
 
@@ -37,14 +37,15 @@ class Player:
         if session.options.fullscreen:
             self._display.switch_fullscreen()
 
-    def show_compiling(self) -> None:
-        """Explain the wait on the first start."""
-        from dsengine.tools.lettering import notice
+    @contextlib.contextmanager
+    def waiting_for_compiler(self) -> Iterator[None]:
+        """If anything is compiled within the block, say so and keep answering the desktop."""
+        from numba.core.event import install_listener
 
-        pixels = np.zeros((2 * HEIGHT, WIDTH, 4), np.uint8)
-        notice(pixels[:HEIGHT], ["Compiling the engine...", "This happens only once."])
-        self._display.dispatch_events()
-        self._display.show([pixels])
+        from dsengine.window.waiting import WaitingNotice
+
+        with install_listener("numba:run_pass", WaitingNotice(self._display)):
+            yield
 
     def play(self) -> None:
         """Run until the session is over or the window is closed."""
@@ -125,7 +126,7 @@ class Player:
         self._stale = True
 
     def on_close(self) -> bool:
-        self._session.console.finished = True
+        self._session.stop()
         pyglet.app.exit()
         return True
 

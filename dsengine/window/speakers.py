@@ -21,6 +21,7 @@ TAIL_FRAMES = 30
 # Starting a player takes up to 2 ms, so a burst of effects is spread over a few updates.
 START_SECONDS = 0.008
 BYTES_PER_SAMPLE = 4
+STDERR = 2
 # pyglet loads these large libraries wherever they are installed, unless their import fails.
 UNUSED_DECODERS = ("ffmpeg_lib", "gstreamer")
 
@@ -120,13 +121,33 @@ class Speakers:
             self.close()
 
 
+@contextlib.contextmanager
+def _stderr_hidden() -> Iterator[None]:
+    """C libraries write straight to the descriptor, so replacing `sys.stderr` would not do."""
+    if sys.stderr is None:  # Started without a console.
+        yield
+        return
+    kept, nowhere = os.dup(STDERR), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, STDERR)
+    try:
+        yield
+    finally:
+        os.dup2(kept, STDERR)
+        os.close(kept)
+        os.close(nowhere)
+
+
 def _player_factory() -> Callable[[Voice], Any]:
     """Open the sound device, which importing `pyglet.media` does."""
     os.environ.setdefault("ALSOFT_CONF", str(resources.files("dsengine.audio") / "openal.conf"))
     for decoder in UNUSED_DECODERS:
         sys.modules.setdefault(f"pyglet.media.codecs.{decoder}", None)  # type: ignore[arg-type]
-    from pyglet.media import Player, Source
+    with _stderr_hidden():  # With no sound card, ALSA and OpenAL print a screenful.
+        from pyglet.media import Player, Source, get_audio_driver
     from pyglet.media.codecs import AudioData, AudioFormat
+
+    if type(get_audio_driver()).__name__ == "SilentDriver":
+        print("No sound device was found. Playing without sound.", file=sys.stderr)
 
     class VoiceSource(Source):  # type: ignore[misc]
         """Read ahead by pyglet's audio thread. It touches only what a voice never changes."""

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageGrab
 
+from dsengine.input.replay import Replay
 from dsengine.window.opening import diagnose
 
 GAME = """
@@ -215,8 +216,28 @@ def test_pause_and_single_step_and_a_game_that_takes_escape(game):
 @pytest.mark.window
 def test_frames_ends_a_run_in_the_window_with_or_without_a_sound_card(game):
     game.launch("--frames", "20", "--screenshot", "last.png")
-    assert (game.ending()[0], game.state()[0]) == (0, 20)
+    status, errors = game.ending()
+    assert (status, game.state()[0], "ALSA" in errors) == (0, 20, False)
     assert (game.folder / "last.png").exists()
+
+
+@pytest.mark.window
+def test_kill_saves_the_recording_of_a_resting_window(game):
+    game.open("--record", "run.replay")
+    game.xdo("key F5")
+    frames = game.resting_frame()
+    game.process.terminate()
+    assert game.ending()[0] == 143
+    assert Replay.load(game.folder / "run.replay").frames == frames
+
+
+@pytest.mark.window
+def test_the_window_can_be_closed_while_the_engine_compiles(game):
+    game.launch("--mute", NUMBA_CACHE_DIR=str(game.folder / "empty"))
+    assert "Compiling" in game.process.stderr.readline()
+    game.focus()
+    game.xdo("key Escape")
+    assert (game.ending(), (game.folder / "state").exists()) == ((0, ""), False)
 
 
 @pytest.mark.window
