@@ -29,6 +29,7 @@ from .input import is_key as is_key
 from .input import source_label as source_label
 from .kit import Pool as Pool
 from .kit import Random as Random
+from .kit import Repeater as Repeater
 from .kit import State as State
 from .kit import StateMachine as StateMachine
 from .kit import Store as Store

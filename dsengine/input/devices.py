@@ -35,6 +35,14 @@ class Devices:
         self._stylus_down = False
         self._captured: str | None = None
         self._focus_lost = False
+        self._on_gamepad: dict[int | None, bool] = {}
+
+    def using_gamepad(self, player: int | None = None) -> bool:
+        """Whether a player's latest press, or anyone's, was on a gamepad.
+
+        It is for wording hints. A replay does not hold it, so play must not depend on it.
+        """
+        return self._on_gamepad.get(player, False)
 
     def press(self, source: str, gamepad: int | None = None) -> None:
         """A source went down. `gamepad` says on which one, unless it is a key."""
@@ -49,6 +57,8 @@ class Devices:
                 drives[player] = self._controls.bits_driven_by(source, player)
                 self._taps[player] |= drives[player] & ~self._held(player)
         self._down[source, gamepad] = tuple(drives)
+        for whose in (None, *(player for player in players if drives[player])):
+            self._on_gamepad[whose] = gamepad is not None
 
     def release(self, source: str, gamepad: int | None = None) -> None:
         """A source came up."""

@@ -2,7 +2,8 @@
 
 from dsengine.kit.pool import Pool
 from dsengine.kit.random import Random
+from dsengine.kit.repeater import Repeater
 from dsengine.kit.states import State, StateMachine
 from dsengine.kit.store import Store
 
-__all__ = ["Pool", "Random", "State", "StateMachine", "Store"]
+__all__ = ["Pool", "Random", "Repeater", "State", "StateMachine", "Store"]

@@ -135,3 +135,11 @@ def test_losing_focus_lets_go_and_is_reported_once(devices):
     devices.lose_focus()
     assert devices.poll() == ((0,), None, None, True)
     assert not devices.poll().focus_lost
+
+
+def test_each_players_latest_device_is_known():
+    devices = Devices(Controls({"jump": ["space", "pad:a"]}, {"jump": ["f", "pad:a"]}))
+    devices.press("pad:a", 1)
+    assert [devices.using_gamepad(it) for it in (None, 0, 1)] == [True, False, True]
+    devices.press("space")
+    assert [devices.using_gamepad(it) for it in (None, 0, 1)] == [False, False, True]
