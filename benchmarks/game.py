@@ -2,12 +2,15 @@
 
 A seed always plays the same frames, so each is timed in several runs and its quickest time is
 kept. That removes the machine's interruptions and whatever a process pays only once, and leaves
-the hitches that come round again.
+the hitches that come round again. The first-run rows show what is paid only once: they are one run
+in a new process, in the thread's own CPU time, which leaves out the interruptions.
 """
 
 import gc
+import multiprocessing
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
@@ -27,6 +30,7 @@ def frame_times(
     frames: int,
     runs: int,
     before: Callable[[ds.Console], None] = lambda console: None,
+    clock: Callable[[], float] = time.perf_counter,
 ) -> np.ndarray:
     """The microseconds that each frame takes. `before` is not timed."""
     times = np.zeros((runs, frames))
@@ -36,12 +40,24 @@ def frame_times(
         gc.freeze()  # As ds.run does.
         for frame in range(frames):
             before(console)
-            began = time.perf_counter()
+            began = clock()
             console.step()
             console.render()
-            times[run, frame] = time.perf_counter() - began
+            times[run, frame] = clock() - began
         gc.unfreeze()
     return times.min(axis=0) * 1e6
+
+
+def worst_of_first_run(first: Callable[[Cabinet], ds.Scene], frames: int) -> float:
+    """The microseconds of the longest frame, in a process that has played nothing yet."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return float(process.submit(_first_run, first, frames).result().max())
+
+
+def _first_run(first: Callable[[Cabinet], ds.Scene], frames: int) -> np.ndarray:
+    ds.warm_up()
+    cabinet = Cabinet(autopilot=True)
+    return frame_times(first, cabinet, frames=frames, runs=1, clock=time.thread_time)
 
 
 def keep_crowded(console: ds.Console) -> None:
@@ -69,6 +85,12 @@ def measure(quick: bool) -> list[dict]:
         ("wave 15: 99.9th percentile", np.percentile(play, 99.9), 4000),
         ("wave 15: worst frame, scene changes included", play.max(), 4000),
         ("attract loop: worst frame, scene changes included", attract.max(), 4000),
+        ("first run from wave 1: worst frame", worst_of_first_run(endless_play, frames), 4000),
+        (
+            "first run of the attract loop: worst frame",
+            worst_of_first_run(intro, frames // 2),
+            4000,
+        ),
         (f"{CROWD} creatures: mean frame", crowd.mean(), FRAME_US / 10),
     )
     return [

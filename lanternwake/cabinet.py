@@ -1,17 +1,18 @@
 """What every scene shares: the art, the sounds, the saved things, and how the game was started."""
 
+import sys
 from dataclasses import dataclass, field
 
 import dsengine as ds
 from lanternwake.controls import default_controls
-from lanternwake.rules import Game
-from lanternwake.saves import BestScores, Settings
+from lanternwake.rules import Diver, Game
+from lanternwake.saves import MOST_POINTS, BestScores, Entry, Settings
 from lanternwake.view.art import Art
 from lanternwake.view.sounds import Sounds
 
 
 @dataclass
-class Tally:
+class RunStats:
     """What a run has seen, for the report of a headless one."""
 
     game: Game | None = None
@@ -19,8 +20,10 @@ class Tally:
     peak_slots: int = 0
     hidden_actors: int = 0
 
-    def count_slots(self, *screens: ds.Screen) -> None:
+    def note_frame(self, *screens: ds.Screen) -> None:
         """Take in the last frame drawn. Scenery that had no slot counts as hidden too."""
+        if self.game is not None:
+            self.best_wave = max(self.best_wave, self.game.reef.wave.number)
         for screen in screens:
             slots, dropped = screen.last_drawn
             self.peak_slots = max(self.peak_slots, slots)
@@ -39,14 +42,37 @@ class Cabinet:
     settings: Settings = field(default_factory=lambda: Settings(memory=True))
     art: Art = field(default_factory=Art)
     sounds: Sounds = field(default_factory=Sounds)
-    tally: Tally = field(default_factory=Tally)
+    stats: RunStats = field(default_factory=RunStats)
+    unsigned: list[Diver] = field(default_factory=list)  # Ranked, and not yet in the table.
 
     def __post_init__(self) -> None:
         for tune in ("title", "dive"):  # Read now, so that no scene change has to.
             self.sounds.music(tune)
 
-    @property
-    def notices(self) -> list[str]:
-        """Any trouble with the saved files, in sentences for the player."""
-        stores = (self.scores.store, self.settings.store, self.controls.store)
-        return [store.notice for store in stores if store and store.notice]
+    def sign(self, diver: Diver, initials: str) -> Entry:
+        """Enter an unsigned diver in the best scores."""
+        entry = Entry(initials, min(diver.score, MOST_POINTS), diver.reef.wave.number)
+        self.unsigned.remove(diver)
+        self.scores.add(entry)
+        return entry
+
+    def next_to_sign(self) -> Diver | None:
+        """The first unsigned diver whose score earns a place."""
+        self.unsigned[:] = [it for it in self.unsigned if self.scores.qualifies(it.score)]
+        return next(iter(self.unsigned), None)
+
+    def close(self) -> None:
+        """The run is ending. A score that was fairly won is kept, though it has no initials."""
+        while diver := self.next_to_sign():
+            self.sign(diver, "---")
+        self.take_notices()
+
+    def take_notices(self) -> list[str]:
+        """Any new trouble with the saved files, in sentences. The terminal is told where, too."""
+        notices = []
+        for store in (self.scores.store, self.settings.store, self.controls.store):
+            if store and store.path and store.notice:
+                print(f"In {store.path.parent}: {store.notice}", file=sys.stderr)
+                notices.append(store.notice)
+                store.notice = None
+        return notices

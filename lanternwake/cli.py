@@ -1,6 +1,7 @@
 """The `lanternwake` command."""
 
 import argparse
+import contextlib
 import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from lanternwake.cabinet import Cabinet
 
 TITLE = "Lanternwake"
-LAST_FIRST_WAVE = 999
+HIGHEST_START = 999
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,7 +35,10 @@ def _play(arguments: argparse.Namespace) -> int:
 
     cabinet, options = _set_up(arguments)
     first = endless_play if options.game["endless"] else intro
-    result = ds.run(lambda: first(cabinet), title=TITLE, controls=cabinet.controls, options=options)
+    with contextlib.closing(cabinet):
+        result = ds.run(
+            lambda: first(cabinet), title=TITLE, controls=cabinet.controls, options=options
+        )
     if options.headless:
         print(json.dumps(_report(cabinet, result)))
     return 0
@@ -58,8 +62,8 @@ def _set_up(arguments: argparse.Namespace) -> tuple["Cabinet", ds.RunOptions]:
         },
     )
     wave = options.game["wave"]
-    if type(wave) is not int or not 1 <= wave <= LAST_FIRST_WAVE:
-        raise ds.DsError(f"--wave is from 1 to {LAST_FIRST_WAVE}, not {wave}.")
+    if type(wave) is not int or not 1 <= wave <= HIGHEST_START:
+        raise ds.DsError(f"--wave is from 1 to {HIGHEST_START}, not {wave}.")
     if options.replay is not None:
         try:
             scores = BestScores(str(options.game["scores"]))
@@ -72,25 +76,23 @@ def _set_up(arguments: argparse.Namespace) -> tuple["Cabinet", ds.RunOptions]:
         scores=scores,
         settings=Settings(memory=options.headless),
     )
-    if options.replay is not None:
-        cabinet.settings.store.path = None  # It is heard as the player likes, but changes nothing.
     if saving:
         cabinet.controls.keep(GAME)
     return cabinet, options
 
 
 def _report(cabinet: "Cabinet", result: ds.RunResult) -> dict[str, object]:
-    console, tally, game = result.console, cabinet.tally, cabinet.tally.game
-    tally.count_slots(console.top, console.bottom)
+    console, stats, game = result.console, cabinet.stats, cabinet.stats.game
+    stats.note_frame(console.top, console.bottom)
     return {
         "frames": console.frame_count,
         "seconds": round(result.seconds, 6),
         "score": game.diver.score if game else 0,
         "wave": game.reef.wave.number if game else 0,
-        "best_wave": tally.best_wave,
+        "best_wave": stats.best_wave,
         "lives": game.diver.hulls if game else 0,
         "glimmers": len(game.reef.glimmers) if game else 0,
         "state_hash": game.state_hash() if game else "",
-        "peak_slots": tally.peak_slots,
-        "hidden_actors": tally.hidden_actors,
+        "peak_slots": stats.peak_slots,
+        "hidden_actors": stats.hidden_actors,
     }

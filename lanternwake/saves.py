@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import dsengine as ds
@@ -12,8 +13,23 @@ PLACES = 8
 MOST_POINTS = 999_999_999
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-"
 
-# For each setting, its default and its highest value.
-SETTINGS = (("volume", 8, 10), ("music", 6, 10), ("mute", 0, 1), ("flashes", 2, 2))
+
+class Setting(NamedTuple):
+    """A whole number from 0 to `highest`. One that has `words` for its values goes round."""
+
+    default: int
+    highest: int
+    words: tuple[str, ...] = ()
+
+
+SETTINGS = MappingProxyType(
+    {
+        "volume": Setting(8, 10),
+        "music": Setting(6, 10),
+        "mute": Setting(0, 1, ("off", "on")),
+        "flashes": Setting(2, 2, ("none", "gentle", "full")),
+    }
+)
 
 
 class Entry(NamedTuple):
@@ -68,23 +84,25 @@ class Settings:
         self.store: ds.Store[dict[str, int]] = ds.Store(
             GAME, "settings", default={}, validate=_is_settings, memory=memory
         )
-        self.values = {name: self.store.value.get(name, default) for name, default, _ in SETTINGS}
+        self.values = {
+            name: self.store.value.get(name, it.default) for name, it in SETTINGS.items()
+        }
         self._saved = dict(self.values)
 
     @property
     def flash_strength(self) -> float:
-        return self.values["flashes"] / 2
+        return self._share("flashes")
 
     def nudge(self, name: str, step: int) -> None:
-        """Turn a setting up or down. Those with few values go round."""
-        highest = next(highest for known, _, highest in SETTINGS if known == name)
+        """Turn a setting up or down."""
+        _, highest, words = SETTINGS[name]
         value = self.values[name] + step
-        self.values[name] = value % (highest + 1) if highest <= 2 else max(0, min(value, highest))
+        self.values[name] = value % (highest + 1) if words else max(0, min(value, highest))
 
     def apply(self, mixer: ds.Mixer) -> None:
         """Set the volumes."""
-        mixer.volume = self.values["volume"] / 10
-        mixer.music_volume = self.values["music"] / 10
+        mixer.volume = self._share("volume")
+        mixer.music_volume = self._share("music")
         mixer.muted = bool(self.values["mute"])
 
     def save(self) -> None:
@@ -92,6 +110,9 @@ class Settings:
         if self.values != self._saved:
             self._saved = dict(self.values)
             self.store.save(self.values)
+
+    def _share(self, name: str) -> float:
+        return self.values[name] / SETTINGS[name].highest
 
 
 def _ranked(rows: Iterable[Any]) -> list[Entry]:
@@ -109,5 +130,5 @@ def _is_table(rows: Any) -> bool:
 def _is_settings(values: Any) -> bool:
     return all(
         type(value := values.get(name, default)) is int and 0 <= value <= highest
-        for name, default, highest in SETTINGS
+        for name, (default, highest, _) in SETTINGS.items()
     )

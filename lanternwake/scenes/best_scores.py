@@ -1,24 +1,24 @@
 """The table of best scores, and entering one's initials in it."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import dsengine as ds
 from lanternwake.cabinet import Cabinet
 from lanternwake.rules import Diver
-from lanternwake.saves import LETTERS, MOST_POINTS, PLACES, Entry
+from lanternwake.saves import LETTERS, PLACES, Entry
 from lanternwake.scenes.menu import Intent
-from lanternwake.scenes.page import Page
+from lanternwake.scenes.page import FOOTER_TOP, Page
 from lanternwake.view.theme import AMBER, CREAM, FOAM, MINT, SLATE, write
 
 DEAF_FRAMES = 30  # Whoever was still chiming as the game ended must not enter a letter by it.
+FIRST_X, PITCH = 97, 32  # Of the three letters.
+LETTER_TOP, LETTER_BOTTOM = 88, 120
 
 
-def after_game(cabinet: Cabinet, divers: Sequence[Diver], then: ds.SceneSource) -> ds.Scene:
+def after_game(cabinet: Cabinet, then: ds.SceneSource) -> ds.Scene:
     """Ask each diver who has earned a place for initials, and go on to `then`."""
-    for place, diver in enumerate(divers):
-        if cabinet.ranked and cabinet.scores.qualifies(diver.score):
-            return Initials(cabinet, partial(after_game, cabinet, divers[place + 1 :], then), diver)
+    if diver := cabinet.next_to_sign():
+        return Initials(cabinet, partial(after_game, cabinet, then), diver)
     return then() if callable(then) else then
 
 
@@ -37,7 +37,7 @@ class BestScoresPage(Page):
             line = f"{place + 1}   {initials}{score:>10}{wave:>7}"
             write(self.bottom, line, 58 + 13 * place, color)
         if not self.attract:
-            self.footer.text = "Enter: carry on"
+            self.say("{choose}: carry on")
 
 
 class Initials(Page):
@@ -49,23 +49,24 @@ class Initials(Page):
         self._diver = diver
         self._letters = [0, 0, 0]
         self._place = 0
-        self._saved = False
 
     def lay_out(self) -> None:
         diver = self._diver
         write(self.top, f"Diver {diver.number + 1}, wave {diver.reef.wave.number}", 22, FOAM)
         write(self.top, diver.score, 38, AMBER, scale=3)
         write(self.bottom, "Sign the log with your initials", 48)
-        self._labels = [write(self.bottom, "", 90, x=97 + 32 * it, scale=4) for it in range(3)]
+        self._labels = [
+            write(self.bottom, "", 90, x=FIRST_X + PITCH * it, scale=4) for it in range(3)
+        ]
         self._arrows = [write(self.bottom, it, y, AMBER) for it, y in (("↑", 76), ("↓", 124))]
-        self.footer.text = "↑ ↓: letter   Enter: next"
+        self.say("↑ ↓: letter   {choose}: next")
         self._show()
 
     def respond(self, intent: Intent) -> None:
-        if self.frames < DEAF_FRAMES or not (
-            intent.dx or intent.dy or intent.choose or intent.back
-        ):
+        if self.frames < DEAF_FRAMES or not any(intent):
             return
+        if intent.touch:
+            intent = self._touched(*intent.touch)
         if intent.choose and self._place == 2:
             self.sound("menu_choose")
             table = BestScoresPage(self.cabinet, self.then)
@@ -78,15 +79,19 @@ class Initials(Page):
         self._show()
 
     def leave(self) -> None:
-        if not self._saved:  # The window is closing, and the score was fairly won.
+        if self._diver in self.cabinet.unsigned:  # The window is closing.
             self._save()
 
     def _save(self) -> Entry:
         initials = "".join(LETTERS[letter] for letter in self._letters)
-        entry = Entry(initials, min(self._diver.score, MOST_POINTS), self._diver.reef.wave.number)
-        self.cabinet.scores.add(entry)
-        self._saved = True
-        return entry
+        return self.cabinet.sign(self._diver, initials)
+
+    def _touched(self, x: int, y: int) -> Intent:
+        """A touch above or below a letter turns it, and one on the footer moves on."""
+        if y >= FOOTER_TOP:
+            return Intent(choose=True)
+        self._place = max(0, min(round((x - FIRST_X) / PITCH), 2))
+        return Intent(dy=(y > LETTER_BOTTOM) - (y < LETTER_TOP))
 
     def _show(self) -> None:
         for place, label in enumerate(self._labels):

@@ -6,11 +6,13 @@ from functools import partial
 import dsengine as ds
 from lanternwake.controls import ACTIONS
 from lanternwake.scenes.menu import Intent
-from lanternwake.scenes.page import Page
+from lanternwake.scenes.page import FOOTER_TOP, Page
 from lanternwake.view.theme import AMBER, CREAM, FOAM, ROSE, SLATE, write
 
 BUTTONS = ("Confirm", "Cancel", "Defaults")
 FIRST_ROW, LAST_ROW = -1, len(ACTIONS)  # The choice of player, and the buttons.
+ROWS_Y, ROW_PITCH, BUTTONS_Y, BUTTON_PITCH = 47, 12, 149, 64
+USAGE = "{choose}: change   {back}: cancel"
 PATIENCE = 5 * 60  # A pad has no Escape, so a wait for a press also ends by itself.
 RESERVED = re.compile(r"f\d+|pause")  # The window's keys.
 
@@ -26,16 +28,22 @@ class ControlsPage(Page):
         self._clashed: set[tuple[int, str]] = set()
         screen = self.bottom
         write(self.top, "Controls", 16, AMBER, scale=2)
-        write(self.top, "Enter: change   Esc: cancel\nA lone diver can use either set", 42)
+        write(self.top, "A lone diver can use either set", 42)
         self._whose = write(screen, "", 20)
         write(screen, f"{'':12}{'KEY':<11}{'GAMEPAD':<12}", 35, FOAM)
-        self._rows = [write(screen, "", 47 + 12 * row) for row in range(len(ACTIONS))]
-        self._buttons = [write(screen, "", 149, x=64 + 64 * it) for it in range(len(BUTTONS))]
+        self._rows = [write(screen, "", ROWS_Y + ROW_PITCH * row) for row in range(len(ACTIONS))]
+        self._buttons = [
+            write(screen, "", BUTTONS_Y, x=BUTTON_PITCH * (it + 1)) for it in range(len(BUTTONS))
+        ]
+        self.say(USAGE)
         self._show()
 
     def respond(self, intent: Intent) -> None:
         if self._waiting or not any(intent):
             return
+        if intent.touch:
+            self._point_at(*intent.touch)
+            intent = Intent(choose=intent.touch[1] < FOOTER_TOP)
         if intent.back:
             self.go_back()
         elif intent.choose and self._row == LAST_ROW:
@@ -44,10 +52,14 @@ class ControlsPage(Page):
             self.sound("menu_choose")
             self.capture(self._bind)
             self._waiting = self.after(PATIENCE, partial(self._bind, "escape"))
-            self._say("Press a key or button. Esc: leave it", AMBER)
+            self.say("Press a {key}, or {give_up} to skip", AMBER)
         else:
             self._move(intent)
         self._show()
+
+    def _point_at(self, x: int, y: int) -> None:
+        self._row = max(FIRST_ROW, min((y - ROWS_Y + 2) // ROW_PITCH, LAST_ROW))
+        self._button = max(0, min(round(x / BUTTON_PITCH) - 1, len(BUTTONS) - 1))
 
     def _move(self, intent: Intent) -> None:
         self.sound("menu_move")
@@ -65,18 +77,18 @@ class ControlsPage(Page):
         self.capture(None)
         action, player, label = ACTIONS[self._row], self._player, ds.source_label(source)
         if source == "escape":
-            self._say("", SLATE)
+            self.say(USAGE)
         elif RESERVED.fullmatch(source):
-            self._say(f"{label} belongs to the window", ROSE)
+            self.say(f"{label} belongs to the window", ROSE)
         else:
             self._clashed = {*self.draft.clashes(source, player=player)}
             self._clashed.discard((player, action))
             self.draft.rebind(action, source, player=player)
-            self._say("", SLATE)
+            self.say(USAGE)
             for owner, lost in self._clashed:
                 now = self.draft.label(lost, player=owner, gamepad=not ds.is_key(source))
                 whose = "" if owner == player else f"diver {owner + 1} "
-                self._say(f"Clash: {whose}{lost.removeprefix('swim_')} is now {now}", ROSE)
+                self.say(f"Clash: {whose}{lost.removeprefix('swim_')} is now {now}", ROSE)
         self.sound("menu_choose")
         self._show()
 
@@ -84,15 +96,12 @@ class ControlsPage(Page):
         self.sound("menu_choose")
         self.draft.reset()
         self._clashed = set()
-        self._say("Defaults restored. Confirm to keep", AMBER)
+        self.say("Defaults restored. Confirm to keep", AMBER)
 
     def _confirm(self) -> None:
         self.cabinet.controls.adopt(self.draft)
         self.sound("menu_choose")
         self.switch(self.then)
-
-    def _say(self, text: str, color: str) -> None:
-        self.footer.text, self.footer.color = text, color
 
     def _show(self) -> None:
         player = self._player

@@ -19,4 +19,4 @@ class Credits(Page):
         for (role, names), y in zip(SECTIONS, (50, 84, 128), strict=True):
             write(self.bottom, role, y, FOAM)
             write(self.bottom, names, y + 12, CREAM)
-        self.footer.text = "Thank you for diving"
+        self.say("Thank you for diving")

@@ -6,7 +6,7 @@ import dsengine as ds
 from lanternwake.rules.creatures import KINDS, Chandelier
 from lanternwake.rules.creatures.chandelier import HANGING_PLACES
 from lanternwake.scenes.menu import Intent
-from lanternwake.scenes.page import Page
+from lanternwake.scenes.page import FOOTER_TOP, Page
 from lanternwake.view.looks import LOOKS
 from lanternwake.view.puppets import SCATTER, shards
 from lanternwake.view.theme import AMBER, FOAM, MINT, write
@@ -92,11 +92,11 @@ class FieldGuide(Page):
         self._habit.wrap = self._advice.wrap = 204
         self.every(POSE_FRAMES, self._change_pose)
         if not self.attract:
-            self.footer.text = "← →: turn the page   Esc: back"
+            self.say("← →: turn the page   {back}: back")
         self._turn_to(0)
 
     def respond(self, intent: Intent) -> None:
-        if intent.back:
+        if intent.back or (intent.touch and intent.touch[1] >= FOOTER_TOP):
             self.go_back()
         elif intent.dx or intent.choose or intent.touch:
             self.sound("menu_move")

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import dsengine as ds
 from lanternwake.cabinet import Cabinet
+from lanternwake.rules.space import side
 from lanternwake.view.theme import AMBER, CREAM, MIDDLE, SLATE, write
 
-REPEAT_AFTER = 20
-REPEAT_PERIOD = 5
+D_PAD = ds.Button.LEFT | ds.Button.RIGHT | ds.Button.UP | ds.Button.DOWN
+CHOOSING = ds.Button.A | ds.Button.START
 
 
 class Intent(NamedTuple):
@@ -26,33 +27,26 @@ class IntentReader:
     """A direction that is held repeats."""
 
     def __init__(self) -> None:
-        self._way: tuple[int, int] | None = None
-        self._frames = 0
+        self._way = 0, 0
+        self._repeater = ds.Repeater()
 
     def read(self, pads: Sequence[ds.Pad]) -> Intent:
         """Call once a frame."""
         way = next(((pad.dx, pad.dy) for pad in pads if pad.dx or pad.dy), (0, 0))
-        fresh = any(pad.pressed(_D_PAD) for pad in pads)
-        if fresh or way != self._way:
-            # What was held before the menu came up, as when swimming, does not move it.
-            self._way, self._frames = way, 0 if fresh else -(10**9)
-        late = self._frames - REPEAT_AFTER
-        dx, dy = way if fresh or (late >= 0 and late % REPEAT_PERIOD == 0) else (0, 0)
-        self._frames += 1
+        fresh = any(pad.pressed(D_PAD) for pad in pads)
+        dx, dy = way if self._repeater.update(pressed=fresh, held=way == self._way) else (0, 0)
+        self._way = way
         return Intent(
             dx,
             dy,
-            choose=any(pad.pressed(ds.Button.A) or pad.pressed(ds.Button.START) for pad in pads),
+            choose=any(pad.pressed(CHOOSING) for pad in pads),
             back=any(pad.pressed(ds.Button.B) or pad.pressed("escape") for pad in pads),
             touch=pads[0].touch if pads[0].pressed(ds.Button.TOUCH) else None,
         )
 
 
-_D_PAD = ds.Button.LEFT | ds.Button.RIGHT | ds.Button.UP | ds.Button.DOWN
-
-
 class Choice(NamedTuple):
-    """One line of a menu. `adjust` takes -1 or 1, from left or right."""
+    """One line of a menu. `adjust` takes -1 or 1, from left or right, or a touch on that side."""
 
     text: str
     choose: Callable[[], object]
@@ -91,7 +85,10 @@ class Menu:
         if tapped := 0 <= touched < len(self.choices):
             self.select(touched)
         choice = self.choices[self.place]
-        if intent.choose or tapped:
+        if intent.touch and tapped and choice.adjust:
+            choice.adjust(side(intent.touch[0] - MIDDLE))
+            self._sound("menu_move")
+        elif intent.choose or tapped:
             self._sound("menu_choose")
             choice.choose()
         elif intent.dy:

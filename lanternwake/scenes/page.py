@@ -6,11 +6,14 @@ from typing import NamedTuple
 import dsengine as ds
 from lanternwake.cabinet import Cabinet
 from lanternwake.scenes.menu import Intent, IntentReader
+from lanternwake.view.hints import Hints
 from lanternwake.view.sea import Sea
 from lanternwake.view.theme import AMBER, CREAM, SHADOW, SLATE, write
 from lanternwake.view.vignette import Vignette
 
 FADE_FRAMES = 10
+FOOTER_TOP = 162
+SHOWING_FRAMES = 7 * 60
 
 
 class Attract(NamedTuple):
@@ -50,9 +53,9 @@ class Page(ds.Scene):
         self.vignette = Vignette(self.top, cabinet.art)
         self.bottom.background(cabinet.art["frame"])
         write(self.bottom, self.heading, 19, AMBER, scale=2)
-        self.footer = write(self.bottom, "Press Enter or Start to dive" * bool(self.attract), 167)
-        self.footer.color = CREAM if self.attract else SLATE
-        self._notices: list[str] = []
+        self.hints = Hints(self.console)
+        self._footer = write(self.bottom, "", FOOTER_TOP + 5)
+        self.say("Press Enter or Start to dive" if self.attract else "", CREAM)
         self._board: ds.Canvas | None = None
         self.lay_out()
         for screen in (self.top, self.bottom):
@@ -63,14 +66,15 @@ class Page(ds.Scene):
         self.frames += 1
         self._sea.update()
         self.vignette.update()
-        if self.cabinet.notices != self._notices:
-            self._show_notices()
+        if self._board is None and (notices := self.cabinet.take_notices()):
+            self._pin_up(notices)
         intent = self._intents.read(self.pads)
         if self.attract:
             self.perform()
             self.attract.interrupt(self, intent)
         else:
             self.respond(intent)
+        self._footer.text = self.hints.fill(self._footnote)
 
     def state_hash(self) -> str:
         return f"{type(self).__name__} {self.frames}"
@@ -85,8 +89,13 @@ class Page(ds.Scene):
 
     def perform(self) -> None:
         """Hook: one frame of the attract loop. By default, it moves on after a while."""
-        if self.frames == 420:
+        if self.frames == SHOWING_FRAMES:
             self.switch(self.then)
+
+    def say(self, template: str, color: str = SLATE) -> None:
+        """Put words in the footer. `Hints` fills in the controls, and follows the device in use."""
+        self._footnote = template
+        self._footer.text, self._footer.color = self.hints.fill(template), color
 
     def sound(self, name: str) -> None:
         """Play an effect."""
@@ -97,11 +106,10 @@ class Page(ds.Scene):
         self.sound("menu_back")
         self.switch(self.then)
 
-    def _show_notices(self) -> None:
-        self._notices = self.cabinet.notices
-        lines = [line for notice in self._notices for line in textwrap.wrap(notice, 41)]
+    def _pin_up(self, notices: list[str]) -> None:
+        """They stay for as long as this page does."""
+        lines = [line for notice in notices for line in textwrap.wrap(notice, 41)]
         top = self.top.height - 10 * len(lines) - 4
-        if self._board is None:
-            self._board = self.top.canvas(depth=-50)
+        self._board = self.top.canvas(depth=-50)
         self._board.rect(0, top, self.top.width, self.top.height, SHADOW)
         self._board.text("\n".join(lines), 5, top + 3, CREAM)

@@ -1,6 +1,6 @@
 """A game in progress: pads to the rules, and the rules' events to the screens and speakers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import dsengine as ds
@@ -9,11 +9,13 @@ from lanternwake.controls import read_helm
 from lanternwake.rules import Autopilot, Cue, Event, Game, Helm
 from lanternwake.rules.space import across
 from lanternwake.scenes.best_scores import after_game
+from lanternwake.scenes.controls_page import ControlsPage
 from lanternwake.scenes.menu import IntentReader
 from lanternwake.scenes.page import Attract
 from lanternwake.scenes.pause import PauseMenu
 from lanternwake.view.captions import Captions, Coach
 from lanternwake.view.chart_table import ChartTable
+from lanternwake.view.hints import Hints
 from lanternwake.view.reef_view import ReefView
 from lanternwake.view.theme import write
 
@@ -31,35 +33,35 @@ def endless_play(cabinet: Cabinet) -> ds.Scene:
 class Play(ds.Scene):
     """It can be left for a page of settings and started again, and is then still paused."""
 
-    counts = True  # As a real game, for the best score and the best wave.
-
     def __init__(self, cabinet: Cabinet, then: ds.SceneSource, *, players: int = 1) -> None:
         self.cabinet = cabinet
         self.then = then
         self.paused = False
         self._players = players
         self._pilot = Autopilot() if cabinet.autopilot else None
-        self._coaches = [Coach(cabinet.controls, player) for player in range(players)]
 
     def start(self) -> None:
         cabinet = self.cabinet
         if not self.paused:
             self.game = self._new_game()
+            players = range(self._players) if self._players > 1 else [None]
+            self._coaches = [Coach(Hints(self.console, player)) for player in players]
         cabinet.settings.apply(self.audio)
         self.audio.play_music(cabinet.sounds.music("dive"))
         self.pause_menu: PauseMenu | None = None
-        self._table = ChartTable(
-            self.top, cabinet.art, self.game, best=cabinet.scores.best, contending=self.counts
-        )
-        self._change_reef([])
+        self._building: Iterator[None] | None = self._build_screens()
 
     def update(self, pad: ds.Pad) -> None:
-        self.cabinet.tally.count_slots(self.top, self.bottom)
+        self.cabinet.stats.note_frame(self.top, self.bottom)
         if self.pause_menu is not None:
             self.pause_menu.update()
             return
         self.paused |= pad.pressed("escape") or any(it.pressed("pause") for it in self.pads)
-        self._play_frame()
+        if pad.pressed("controls"):
+            self.paused = True
+            self.switch(ControlsPage(self.cabinet, self))
+        else:
+            self._play_frame()
 
     def focus_lost(self) -> None:
         self.paused = True
@@ -70,12 +72,13 @@ class Play(ds.Scene):
     def _new_game(self) -> Game:
         seed = self.random.stream("games").randint(0, 2**31)
         game = Game(seed=seed, players=self._players, wave=self.cabinet.wave)
-        self.cabinet.tally.game = game
+        self.cabinet.stats.game = game
+        self.cabinet.unsigned = list(game.divers) if self.cabinet.ranked else []
         return game
 
     def _play_frame(self) -> None:
-        if self._chores:
-            self._chores.pop(0)()
+        if self._building is not None:
+            next(self._building, None)
         elif self.paused:
             self._open_menu()
         else:
@@ -87,22 +90,36 @@ class Play(ds.Scene):
         if game.phase == "over":
             self._end()
         elif game.reef is not self.view.reef:
-            self._change_reef(events)
+            self._building = self._build_reef(events)
         else:
             if game.leaving_in == FADE_FRAMES:
                 self.bottom.fade(-1, FADE_FRAMES)
             self._show(events)
 
-    def _change_reef(self, events: Sequence[Event]) -> None:
-        """Rebuild the bottom screen in the dark, over a few frames, so that none runs long."""
-        self.bottom.reset()
-        self.bottom.brightness = -1
-        fade_in = partial(self.bottom.fade, 0, FADE_FRAMES)
-        self._chores: list[Callable[[], None]] = [
-            self._enter_reef,
-            partial(self._show, events),
-            fade_in,
-        ]
+    def _build_screens(self) -> Iterator[None]:
+        cabinet = self.cabinet
+        self._table = ChartTable(
+            self.top, cabinet.art, self.game, best=cabinet.scores.best, rivals=cabinet.unsigned
+        )
+        self.top.brightness = -1
+        yield
+        self._table.update()
+        self.top.fade(0, FADE_FRAMES)
+        yield from self._build_reef([])
+
+    def _build_reef(self, events: Sequence[Event]) -> Iterator[None]:
+        """Fill the bottom screen in the dark, a step to each frame, so that none runs long."""
+        screen = self.bottom
+        screen.reset()
+        screen.brightness, screen.paused = -1, True
+        yield
+        self._enter_reef()
+        yield
+        yield from self.view.populate()
+        self._show(events)
+        screen.paused = False
+        screen.fade(0, FADE_FRAMES)
+        self._building = None
 
     def _helm(self) -> Helm:
         if self._pilot is not None:
@@ -114,8 +131,6 @@ class Play(ds.Scene):
         random, flash = self.random.stream("effects"), cabinet.settings.flash_strength
         self.view = ReefView(self.bottom, cabinet.art, game.reef, random=random, flash=flash)
         self.captions = Captions(self.bottom, game, self._coach())
-        if self.counts:
-            cabinet.tally.best_wave = max(cabinet.tally.best_wave, game.reef.wave.number)
 
     def _coach(self) -> Coach | None:
         return self._coaches[self.game.diver.number]
@@ -126,7 +141,7 @@ class Play(ds.Scene):
         self._table.update()
         heard = set()  # The same sound twice on one frame would only be twice as loud.
         for cue, subject, _, step in events:
-            offset = across(self.view.centre, subject.x)
+            offset = across(self.view.center, subject.x)
             if cue not in heard and (abs(offset) < EARSHOT or cue in HEARD_ANYWHERE):
                 heard.add(cue)
                 pan = max(-0.8, min(offset / EARSHOT, 0.8))
@@ -134,7 +149,7 @@ class Play(ds.Scene):
 
     def _open_menu(self) -> None:
         self.pause_menu = PauseMenu(self, self.cabinet, resume=self._resume, abandon=self._end)
-        self.bottom.brightness = 0
+        self.top.brightness = self.bottom.brightness = 0
         self._freeze(frozen=True)
 
     def _resume(self) -> None:
@@ -149,13 +164,11 @@ class Play(ds.Scene):
         self.captions.show(visible=not frozen)
 
     def _end(self) -> None:
-        self.switch(after_game(self.cabinet, self.game.divers, self.then))
+        self.switch(after_game(self.cabinet, self.then))
 
 
 class Demonstration(Play):
     """The autopilot plays a little of one of the first waves, as part of the attract loop."""
-
-    counts = False
 
     def __init__(self, cabinet: Cabinet, then: ds.SceneSource, attract: Attract) -> None:
         super().__init__(cabinet, then)

@@ -2,10 +2,9 @@
 
 from functools import partial
 
+from lanternwake.saves import SETTINGS
 from lanternwake.scenes.menu import Choice, Intent, Menu
 from lanternwake.scenes.page import Page
-
-WORDS = (("mute", ("off", "on")), ("flashes", ("none", "gentle", "full")))
 
 
 class SettingsPage(Page):
@@ -19,7 +18,7 @@ class SettingsPage(Page):
         ]
         choices.append(Choice("Done", self.go_back))
         self.menu = Menu(self, self.cabinet, choices, y=56, pitch=20)
-        self.footer.text = "← →: change   Esc: done"
+        self.say("← →: change   {back}: done")
 
     def respond(self, intent: Intent) -> None:
         if intent.back:
@@ -37,6 +36,6 @@ class SettingsPage(Page):
         self.menu.labels[self.menu.place].text = self._line(name)
 
     def _line(self, name: str) -> str:
-        value, words = self.cabinet.settings.values[name], dict(WORDS).get(name)
-        shown = words[value] if words else ("|" * value).ljust(10, "·")
+        value, words = self.cabinet.settings.values[name], SETTINGS[name].words
+        shown = words[value] if words else ("|" * value).ljust(SETTINGS[name].highest, "·")
         return f"{name.capitalize():<10}{shown:>10}"

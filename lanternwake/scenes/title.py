@@ -54,7 +54,7 @@ class Title(Page):
         ]
         self.menu = Menu(self, self.cabinet, choices, y=30, pitch=16)
         self.menu.select(self._place)
-        self.footer.text = "Enter: choose   F3: controls"
+        self.say("{choose}: choose{shortcut}")
 
     def respond(self, intent: Intent) -> None:
         self._idle = 0 if any(intent) else self._idle + 1

@@ -6,10 +6,12 @@ import dsengine as ds
 from lanternwake.rules import Cue, Event, Game, Reef
 from lanternwake.rules.game import time_bonus, wake_bonus
 from lanternwake.rules.reef import FLARE_COST, LOW_AIR
+from lanternwake.view.hints import Hints
 from lanternwake.view.theme import AMBER, CREAM, FOAM, OUTLINE, write
 
 ADVICE_PERIOD = 20
 TIP_FRAMES = 240
+WIDEST_LINE = 250  # A key with a long name wraps a hint.
 CALM = (CREAM, OUTLINE)
 URGENT = ("#ffffff", "#ce1029")  # Red letters would be lost on green water.
 
@@ -17,27 +19,24 @@ URGENT = ("#ffffff", "#ce1029")  # Red letters would be lost on green water.
 class Coach:
     """Chooses the line of advice. On the first wave, it teaches one thing at a time."""
 
-    def __init__(self, controls: ds.Controls, player: int) -> None:
-        self._controls = controls
-        self._player = player
+    def __init__(self, hints: Hints) -> None:
+        self._hints = hints
         self._done: set[Cue] = set()
         self._has_swum = False
         self._tip_frames = 0
 
-    def notice(self, cue: Cue) -> None:
-        """Remember what the player has done, so as not to teach it."""
+    def remember(self, cue: Cue) -> None:
+        """Note what the player has done, so as not to teach it."""
         self._done.add(cue)
 
     def keys(self) -> str:
         """The controls that a player needs first."""
-        ways = [self._key(f"swim_{way}") for way in ("up", "left", "down", "right")]
-        swim = "Arrows" if ways == ["UP", "LEFT", "DOWN", "RIGHT"] else " ".join(ways)
-        return f"{swim}: swim   {self._key('chime')}: chime"
+        return self._hints.fill("{swim}: swim   {chime}: chime")
 
     def advice(self, reef: Reef) -> tuple[str, tuple[str, str]]:
         """The words, and their colour and outline."""
         if reef.air <= LOW_AIR:
-            return "Air low! Light a lamp, or catch a bubble", URGENT
+            return "Air low! Light a lamp or catch a bubble", URGENT
         if any(lamp.threat for lamp in reef.lamps):
             return "A snuffer is putting out a lamp!", URGENT
         return self._lesson(reef) if reef.wave.number == 1 else "", CALM
@@ -49,7 +48,7 @@ class Coach:
         if Cue.SHATTER not in self._done and any(
             creature.within(reef.wick, 120, 192) for creature in reef.creatures
         ):
-            return f"Glass hurts! {self._key('chime')} shatters it"
+            return f"Glass hurts! {self._hints['chime']} shatters it"
         if Cue.LAMP_LIT not in self._done:
             lacking = min(lamp.need - lamp.promised for lamp in reef.lamps) - len(reef.wake)
             if Cue.GATHER not in self._done:
@@ -59,15 +58,12 @@ class Coach:
             return "Lead your glimmers to a dark lamp"
         tips = (
             "Light every lamp. A long wake scores more",
-            f"{self._key('dart')}: dart safely through danger",
-            f"{self._key('flare')}: burn {FLARE_COST} glimmers to dazzle glass",
+            f"{self._hints['dart']}: dart safely through danger",
+            f"{self._hints['flare']}: burn {FLARE_COST} glimmers to dazzle glass",
         )
         tip = self._tip_frames // TIP_FRAMES
         self._tip_frames += ADVICE_PERIOD
         return tips[tip] if tip < len(tips) else ""
-
-    def _key(self, action: str) -> str:
-        return self._controls.label(action, player=self._player)
 
 
 class Captions:
@@ -84,6 +80,7 @@ class Captions:
             write(screen, "", 54, AMBER, scale=2),
             write(screen, "", 76),
         )
+        self._advice.wrap = self._banner[2].wrap = WIDEST_LINE
 
     def show(self, *, visible: bool) -> None:
         """Hide the words while a menu is up, or bring them back."""
@@ -96,7 +93,7 @@ class Captions:
         for event in events:
             self._announce(event.cue)
             if coach:
-                coach.notice(event.cue)
+                coach.remember(event.cue)
         if self._frame == self._banner_ends:
             self._raise_banner("", "", "", 0)
         if coach and self._frame % ADVICE_PERIOD == 0:
@@ -114,6 +111,8 @@ class Captions:
                 self._raise_banner(wave, reef.wave.water.name, reef.wave.water.motto, 140)
             case Cue.REFORM if turn:
                 self._raise_banner("", turn, self._coach.keys() if self._coach else "", 100)
+            case Cue.HULL_LOST if turn and not game.diver.hulls:
+                self._raise_banner("", f"{turn} is out", "", 90)
             case Cue.HULL_LOST if reef.air <= 0:
                 self._raise_banner("", "Out of air", "", 90)
             case Cue.EXTRA_HULL if not reef.won:

@@ -1,12 +1,14 @@
 """The top screen: the sonar, and beside it the scores and gauges."""
 
+from collections.abc import Sequence
+
 import dsengine as ds
 from lanternwake.rules import Diver, Game
 from lanternwake.rules.game import MOST_HULLS
 from lanternwake.rules.reef import FLARE_COST, FULL_AIR, LOW_AIR
 from lanternwake.rules.wick import DART_COOLDOWN
 from lanternwake.view.art import Art
-from lanternwake.view.sonar import CENTRE, Sonar
+from lanternwake.view.sonar import CENTER, Sonar
 from lanternwake.view.theme import ALARM, AMBER, BRASS, CREAM, FOAM, SLATE, UNLIT, blinking
 
 LEFT, RIGHT = 192, 249  # Inside the plates.
@@ -34,14 +36,14 @@ class ScorePlate:
 
 
 class ChartTable:
-    """Fills an empty screen, and then keeps up with a game, which may be `contending` for best."""
+    """Fills an empty screen, and then keeps up with a game. The `rivals` may beat the `best`."""
 
     def __init__(
-        self, screen: ds.Screen, art: Art, game: Game, *, best: int, contending: bool
+        self, screen: ds.Screen, art: Art, game: Game, *, best: int, rivals: Sequence[Diver]
     ) -> None:
         self._game = game
         self._record = best
-        self._contenders = game.divers if contending else []
+        self._rivals = rivals
         self._frame = 0
         self._standing: object = None
         screen.background(art["panel"])
@@ -53,12 +55,12 @@ class ChartTable:
         for diver, y in zip(game.divers, (21,) if alone else (7, 28), strict=False):
             self._plates.append(ScorePlate(screen, art, diver, y))
             self._caption("SCORE" if alone else f"{diver.number + 1}:", 9 if alone else y)
-        for text, y in (("BEST", 55), ("LAMPS", 80), ("AIR", 101), ("DART", 121), ("WAKE", 148)):
+        for text, y in (("BEST", 54), ("LAMPS", 82), ("AIR", 101), ("DART", 121), ("WAKE", 148)):
             self._caption(text, y)
-        screen.text("WAVE", CENTRE + 1, CENTRE - 16, color=BRASS, align="center")
-        self._wave = screen.text("", CENTRE + 1, CENTRE - 4, color=CREAM, align="center", scale=2)
-        self._best = screen.text("", RIGHT, 66, color=CREAM, align="right")
-        self._lamps = screen.text("", RIGHT, 80, color=CREAM, align="right")
+        screen.text("WAVE", CENTER + 1, CENTER - 16, color=BRASS, align="center")
+        self._wave = screen.text("", CENTER + 1, CENTER - 4, color=CREAM, align="center", scale=2)
+        self._best = screen.text("", RIGHT, 64, color=CREAM, align="right")
+        self._lamps = screen.text("", RIGHT, 82, color=CREAM, align="right")
         self._wake = screen.text("", RIGHT, 157, color=AMBER, align="right", scale=2)
         self._flare = screen.text("FLARE", LEFT, 176, color=UNLIT)
         screen.sprite(art["icon_air"], RIGHT - 9, 100)
@@ -96,7 +98,7 @@ class ChartTable:
         self._standing = standing
         for plate, owner in zip(self._plates, game.divers, strict=True):
             plate.update(playing=owner is diver)
-        self._best.text = max([self._record, *(diver.score for diver in self._contenders)])
+        self._best.text = max([self._record, *(diver.score for diver in self._rivals)])
         self._wave.text = reef.wave.number
         self._lamps.text = f"{reef.lamps_lit}/{len(reef.lamps)}"
         self._wake.text = len(reef.wake)

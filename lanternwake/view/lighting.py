@@ -40,24 +40,24 @@ class Lighting:
         screen.opacity = 0 if on else GLOW  # The hardware never shades what is translucent.
         screen.shade = -0.75 if on else self._shade
 
-    def update(self, centre: float) -> None:
-        """Light the view whose middle is at x = `centre` in the world."""
+    def update(self, center: float) -> None:
+        """Light the view whose middle is at x = `center` in the world."""
         self._shade += max(-EASING, min(self._target() - self._shade, EASING))
         self._screen.shade = round(self._shade * 16) / 16
         if self._dark:
             reef = self._reef
-            self._light(0, reef.wick, centre, LANTERN_RADIUS + 2 * min(len(reef.wake), 14))
+            self._light(0, reef.wick, center, LANTERN_RADIUS + 2 * min(len(reef.wake), 14))
             lit = [lamp for lamp in reef.lamps if lamp.lit]
-            lamp = min(lit, key=lambda it: abs(across(centre, it.x)), default=reef.wick)
-            self._light(1, lamp, centre, LAMP_RADIUS if lit else 0)
+            lamp = min(lit, key=lambda it: abs(across(center, it.x)), default=reef.wick)
+            self._light(1, lamp, center, LAMP_RADIUS if lit else 0)
 
     def _target(self) -> float:
         reef = self._reef
         unlit = 1 - reef.lamps_lit / len(reef.lamps)
         return NIGHT * (0.6 + 0.4 * unlit) if self._dark and unlit else DUSK * unlit
 
-    def _light(self, pool: int, body: Body, centre: float, radius: int) -> None:
-        x = round(across(centre, body.x))
+    def _light(self, pool: int, body: Body, center: float, radius: int) -> None:
+        x = round(across(center, body.x))
         circle = (x + MIDDLE, int(body.y), radius) if abs(x) < MIDDLE + radius else (0, 0, 0)
         if circle != self._circles[pool]:
             self._circles[pool] = circle

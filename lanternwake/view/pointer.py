@@ -22,15 +22,15 @@ class Pointer:
         self.arrow = screen.sprite(art["cursor"], depth=POINTER_DEPTH, fixed=True, visible=False)
         self._icon = screen.sprite(art["icon_lamp"], depth=POINTER_DEPTH, fixed=True, visible=False)
 
-    def update(self, centre: float, frame: int, *, active: bool) -> None:
-        """Point, in the view whose middle is at x = `centre` in the world."""
+    def update(self, center: float, frame: int, *, active: bool) -> None:
+        """Point, in the view whose middle is at x = `center` in the world."""
         if frame % RETHINK_PERIOD == 0:
             self._rethink()
         goal, arrow = self._goal, self.arrow
         if goal is None or not active:
             arrow.visible = self._icon.visible = False
             return
-        offset, nod = across(centre, goal.x), 2 * sine(frame / 40)
+        offset, nod = across(center, goal.x), 2 * sine(frame / 40)
         far = self._icon.visible = abs(offset) > MIDDLE
         arrow.visible = far or isinstance(goal, Lamp)
         if far:

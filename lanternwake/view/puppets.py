@@ -19,6 +19,7 @@ ACTOR = 1  # The importance that keeps a slot from scenery.
 SCATTER = 0.4  # Of shards, so that they fly like glass and not as a grid.
 FLINCH_FRAMES = 12
 WAKING_FRAMES = 70
+BOB = tuple(2 * sine(step / 64) for step in range(64))
 
 B = TypeVar("B", bound=Body)
 
@@ -87,7 +88,7 @@ class GlimmerPuppet(Puppet[Glimmer]):
         sheet = art.sheet("glimmer")
         super().__init__(screen, sheet, glimmer, depth=GLIMMER_DEPTH, animation="drift")
         self._state = ""
-        self._sway = [2 * sine(glimmer.home.x / 7 + step / 64) - self.top for step in range(64)]
+        self._phase = int(glimmer.home.x * 9)  # So that neighbours bob out of step.
 
     def update(self, frame: int) -> None:
         glimmer = self.body
@@ -95,7 +96,8 @@ class GlimmerPuppet(Puppet[Glimmer]):
             self._state = glimmer.mind.state
             self.sprite.visible = self._state in GLIMMER_ANIMATIONS
             self.sprite.play(GLIMMER_ANIMATIONS.get(self._state, "drift"))
-        self.sprite.move_to(glimmer.x - self.left, glimmer.y + self._sway[frame % 64])
+        bob = BOB[(self._phase + frame) % len(BOB)]
+        self.sprite.move_to(glimmer.x - self.left, glimmer.y - self.top + bob)
 
 
 class CreaturePuppet(Puppet[Creature]):
@@ -104,7 +106,7 @@ class CreaturePuppet(Puppet[Creature]):
         self._glass = art.sheet(look.sheet)
         super().__init__(screen, self._glass, creature, depth=CREATURE_DEPTH, animation=look.usual)
         self._art = art
-        self._shown: tuple[str, int, bool] | None = None
+        self._shown: tuple[str, int, bool, bool] | None = None
         self._flinch = 0
         self._assemble(self.sprite)
 
@@ -115,28 +117,27 @@ class CreaturePuppet(Puppet[Creature]):
     def update(self, frame: int) -> None:
         creature = self.body
         state, x = creature.mind.state, creature.x - self.left
-        special = self._flinch > 0
+        flinching, gilded = self._flinch > 0, False
         if state == "dazzled":
-            left = DAZZLE_FRAMES - creature.mind.frames
-            special = left > WAKING_FRAMES or not blinking(left)
+            remaining = DAZZLE_FRAMES - creature.mind.frames
+            gilded = remaining > WAKING_FRAMES or not blinking(remaining)
         if self._flinch or state == self._look.shaking:
             self._flinch = max(0, self._flinch - 1)
             x += 1 if frame % 4 < 2 else -1
-        if (state, creature.facing, special) != self._shown:
-            self._shown = state, creature.facing, special
-            self._dress(state, special)
+        if (shown := (state, creature.facing, gilded, flinching)) != self._shown:
+            self._shown = shown
+            self._dress(state, gilded=gilded, flinching=flinching)
         self.sprite.move_to(x, creature.y - self.top)
 
-    def _dress(self, state: str, special: bool) -> None:
+    def _dress(self, state: str, *, gilded: bool, flinching: bool) -> None:
         sprite, look = self.sprite, self._look
         sprite.flip_x = self.body.facing < 0
+        sprite.sheet = self._art.gilded(self._glass) if gilded else self._glass
         if state == "dazzled":
-            sprite.sheet = self._art.gilded(self._glass) if special else self._glass
             sprite.frame = 0
             return
-        sprite.sheet = self._glass
         usual = "full" if self.body.belly and "full" in self._glass.animations else look.usual
-        sprite.play(look.struck if special and look.struck else look.states.get(state, usual))
+        sprite.play(look.struck if flinching and look.struck else look.states.get(state, usual))
 
     def _assemble(self, sprite: ds.Sprite) -> None:
         mind = self.body.mind
@@ -167,11 +168,10 @@ class RibbonPuppet(CreaturePuppet):
         self._assemble(puppet.sprite)
         return puppet
 
-    def _dress(self, state: str, special: bool) -> None:
-        super()._dress(state, special)
-        gilt = state == "dazzled" and special
+    def _dress(self, state: str, *, gilded: bool, flinching: bool) -> None:
+        super()._dress(state, gilded=gilded, flinching=flinching)
         for puppet in self.segments.puppets.values():
-            puppet.sprite.sheet = self._art.gilded(self._scales) if gilt else self._scales
+            puppet.sprite.sheet = self._art.gilded(self._scales) if gilded else self._scales
             puppet.sprite.play("swim")
 
 

@@ -1,7 +1,7 @@
 """The bottom screen: one reef, seen from beside the Wick."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import dsengine as ds
@@ -24,16 +24,17 @@ from lanternwake.view.theme import AMBER, CREAM, MIDDLE
 LEAD_PER_SPEED = 12
 LEAD_FACING = 10
 LEAD_EASING = 0.05
+CREATURES_A_STEP = 3
 
 
 class ReefView:
-    """Fills an empty screen from a reef in any state, and then keeps up with it."""
+    """Shows a reef in any state on an empty screen: run through `populate`, then `update`."""
 
     def __init__(
         self, screen: ds.Screen, art: Art, reef: Reef, *, random: ds.Random, flash: float
     ) -> None:
         self.reef = reef
-        self.centre = reef.wick.x  # The x of the world that is in the middle of the screen.
+        self.center = reef.wick.x  # The x of the world that is in the middle of the screen.
         self._screen = screen
         self._art = art
         self._random = random
@@ -42,8 +43,7 @@ class ReefView:
         self._sparks: list[ds.Sprite] = []  # Each is removed when its animation ends.
         screen.world = RING
         self._sea = Sea(screen, art, reef.wave.water_number)
-        plant(screen, art, reef)
-        self._lamps = [LampView(screen, art, lamp) for lamp in reef.lamps]
+        self._lamps: list[LampView] = []
         self.marks = Marks(screen, reef, random)
         self.lighting = Lighting(screen, reef, self.marks.canvas)
         self.pointer = Pointer(screen, art, reef)
@@ -59,6 +59,20 @@ class ReefView:
         self._bubbles = Troupe[Bubble](
             partial(Puppet, screen, art.sheet("bubble"), depth=1, animation="rise")
         )
+
+    def populate(self) -> Iterator[None]:
+        """Add the sprites in steps, each short enough for one frame."""
+        screen, art, reef = self._screen, self._art, self.reef
+        plant(screen, art, reef)
+        yield
+        self._lamps = [LampView(screen, art, lamp) for lamp in reef.lamps]
+        yield
+        self._glimmers.update(reef.glimmers, 0)
+        yield
+        creatures = list(reef.creatures)
+        for done in range(0, len(creatures), CREATURES_A_STEP):
+            self._creatures.update(creatures[: done + CREATURES_A_STEP], 0)
+            yield
 
     def update(self, events: Iterable[Event], *, diving: bool) -> None:
         """Show one frame: first what happened, while its subjects still have their sprites."""
@@ -78,17 +92,17 @@ class ReefView:
         self._sea.update()
         self._flashes.update()
         self._tend_sparks(frame)
-        self.marks.update(self.centre, frame)
-        self.lighting.update(self.centre)
-        self.pointer.update(self.centre, frame, active=diving)
+        self.marks.update(self.center, frame)
+        self.lighting.update(self.center)
+        self.pointer.update(self.center, frame, active=diving)
 
     def _follow_wick(self) -> None:
         wick = self.reef.wick
         wanted = max(-2.5, min(wick.vx, 2.5)) * LEAD_PER_SPEED + wick.facing * LEAD_FACING
         self._lead += (wanted - self._lead) * LEAD_EASING
         # Whole pixels from the Wick, or it would seem to tremble as the two round differently.
-        self.centre = math.floor(wick.x) + round(self._lead)
-        self._screen.camera.x = self.centre - MIDDLE
+        self.center = math.floor(wick.x) + round(self._lead)
+        self._screen.camera.x = self.center - MIDDLE
 
     def _creature(self, creature: Creature) -> Puppet[Creature]:
         if isinstance(creature, Ribbon):
@@ -133,7 +147,7 @@ class ReefView:
         for owner in self._creatures.puppets.values():
             if puppet is None and isinstance(owner, RibbonPuppet):
                 puppet = owner.segments.puppets.get(subject)
-        if puppet is not None and abs(across(self.centre, subject.x)) < 2 * MIDDLE:
+        if puppet is not None and abs(across(self.center, subject.x)) < 2 * MIDDLE:
             sprite = puppet.sprite
             sprite.explode(
                 frames=80 if big else 26, speed=1.5, grid=shards(sprite), scatter=SCATTER, keep=True

@@ -19,7 +19,7 @@ from lanternwake.view.art import Art
 from lanternwake.view.looks import LOOKS
 from lanternwake.view.theme import ALARM, AMBER, BRASS, CREAM, blinking
 
-CENTRE = 96
+CENTER = 96
 OUTER = 81
 INNER = 30
 BEAM_SECTORS = 96
@@ -37,7 +37,7 @@ class Sonar:
         self._canvas = canvas
         self._art = art
         self._paint_dial()
-        self._dial = canvas.pixels[:, : 2 * CENTRE - 8].copy()
+        self._dial = canvas.pixels[:, : 2 * CENTER - 8].copy()
         self._wick = screen.sprite(art["icon_hull"], depth=-1)
         self._lamps: list[ds.Sprite] = []
         self._inks = {kind: canvas.ink(look.blip) for kind, look in LOOKS.items()}
@@ -87,28 +87,28 @@ class Sonar:
         ring, sectors = _sectors()
         first = palette.reserve(_beam_colors())
         palette.cycle(first, BEAM_SECTORS, period=2)
-        canvas.pixels[:, : 2 * CENTRE][ring] = first + sectors
+        canvas.pixels[:, : 2 * CENTER][ring] = first + sectors
         for radius in (OUTER, (OUTER + INNER) / 2):
-            canvas.circle(CENTRE, CENTRE, radius, GRID, fill=False)
+            canvas.circle(CENTER, CENTER, radius, GRID, fill=False)
         for edge in (-128, 128):  # What the bottom screen shows.
             (x1, y1), (x2, y2) = _on_dial([Body(edge, 0), Body(edge, SEABED)], 0)
             canvas.line(x1, y1, x2, y2, "#4aa5a5")
-        canvas.circle(CENTRE, CENTRE, INNER, ISLAND)
-        canvas.circle(CENTRE, CENTRE, INNER, BRASS, fill=False)
+        canvas.circle(CENTER, CENTER, INNER, ISLAND)
+        canvas.circle(CENTER, CENTER, INNER, BRASS, fill=False)
 
 
 def _on_dial(bodies: list[Body], top: float) -> NDArray[np.float64]:
     """The (x, y) of each body on the screen, when the world's x = `top` is straight up."""
     angles = (np.array([body.x for body in bodies]) - top) * (math.tau / WIDTH)
     radii = OUTER - np.array([body.y for body in bodies]) * ((OUTER - INNER) / SEABED)
-    points = radii * np.exp(1j * (angles - math.pi / 2)) + complex(CENTRE, CENTRE)
+    points = radii * np.exp(1j * (angles - math.pi / 2)) + complex(CENTER, CENTER)
     return np.asarray(points).view(np.float64).reshape(-1, 2)
 
 
 @functools.cache
 def _sectors() -> tuple[NDArray[np.bool_], NDArray[np.uint8]]:
     """Which pixels the beam sweeps, and the sector that each of them is in."""
-    y, x = np.mgrid[-CENTRE:CENTRE, -CENTRE:CENTRE] + 0.5
+    y, x = np.mgrid[-CENTER:CENTER, -CENTER:CENTER] + 0.5
     ring = np.hypot(x, y) < OUTER
     turns = np.arctan2(y, x)[ring] / math.tau % 1
     return ring, (turns * BEAM_SECTORS).astype(np.uint8)

@@ -112,3 +112,19 @@ def test_a_replay_shows_the_scores_that_it_was_recorded_with_and_saves_none(
 def test_mistakes_get_a_message(capsys, arguments, message):
     assert main(["--headless", *arguments]) == 1
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("then", [(), ("p", "down", "enter")])
+def test_closing_the_window_in_mid_game_keeps_both_divers_scores(in_window, then):
+    def play_and_close(console):
+        for key in ("down", "enter"):
+            console.tap(keys=key)
+        console.step(30)
+        for diver, score in zip(console.scene.game.divers, (300, 800), strict=True):
+            diver.score = score
+        for key in then:
+            console.tap(keys=key)
+        console.scene.leave()
+
+    in_window(play_and_close)
+    assert BestScores().entries == [("---", 800, 1), ("---", 300, 1)]

@@ -77,7 +77,7 @@ def test_settings_reach_the_mixer_and_are_saved(arcade):
     assert Settings().values == {"volume": 6, "music": 6, "mute": 1, "flashes": 1}
 
 
-def test_trouble_with_a_saved_file_is_shown(arcade):
+def test_trouble_with_a_saved_file_is_shown_once_and_its_folder_is_named(arcade, capsys):
     path = Settings().store.path
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("{")
@@ -87,3 +87,21 @@ def test_trouble_with_a_saved_file_is_shown(arcade):
         each.step(20)
     differs = (console.frame() != plain.frame()).any(axis=(1, 2))
     assert (differs[:160].any(), differs[170:190].all()) == (False, True)
+    for each in (console, plain):
+        each.press("down", "down", "enter")
+    assert (console.frame() == plain.frame()).all()
+    assert capsys.readouterr().err.count(f"In {path.parent}: settings.json was damaged") == 1
+
+
+def test_a_touch_turns_a_setting_down_as_well_as_up(arcade):
+    console = arcade()
+    for point in ((128, 97), (90, 58), (90, 58), (170, 58)):
+        console.tap(touch=point)
+    assert console.audio.volume == 0.7
+
+
+def test_the_mouse_picks_an_action_and_confirms(page):
+    page.tap(touch=(60, 110))
+    page.press("c")
+    page.tap(touch=(64, 152))
+    assert saved_controls().label("dart") == "C"

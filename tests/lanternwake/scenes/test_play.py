@@ -71,8 +71,10 @@ def test_a_visit_to_the_settings_leaves_a_paused_game_as_it_was(arcade, phase):
     game.reef.air = 1 if phase == "wrecked" else game.reef.air
     console.step_until(lambda: game.phase == phase)
     console.press("p")
+    console.step(20)
     state = game.state_hash()
     console.press("down", "enter", "escape")
+    console.step(20)
     assert (console.scene.state_hash(), "Paused" in console.words()) == (state, True)
     console.press("enter")
     console.step(300)
@@ -109,3 +111,39 @@ def test_an_unranked_game_or_a_low_score_is_not_asked_for_initials(arcade, ranke
     console.press("enter")
     lose_the_game(console, score)
     assert console.showing == "Title"
+
+
+def test_initials_can_be_entered_with_the_mouse(arcade):
+    console = arcade(ranked=True, scores=BestScores())
+    console.press("enter")
+    lose_the_game(console, 500)
+    for point in ((97, 78), (161, 126), (128, 170)):
+        console.tap(touch=point)
+    assert BestScores().entries == [("BA-", 500, 1)]
+
+
+def test_a_diver_who_is_out_is_told_so_while_the_other_plays_on(arcade):
+    console = arcade()
+    console.press("down", "enter")
+    game = console.scene.game
+    game.diver.hulls = game.reef.air = 1
+    console.step_until(lambda: game.phase == "wrecked")
+    assert "Diver 1 is out" in console.words()
+
+
+@pytest.mark.parametrize(("ranked", "best"), [(True, "700"), (False, "0")])
+def test_only_a_ranked_game_raises_the_best_score_on_show(arcade, ranked, best):
+    console = arcade(playing=True, ranked=ranked)
+    console.scene.game.diver.score = 700
+    console.step(4)
+    assert console.words("top").split()[:4] == ["700", "WAVE", "1", best]
+
+
+def test_f3_in_mid_game_opens_the_controls_and_comes_back_paused(arcade):
+    console = arcade(playing=True)
+    state = console.scene.state_hash()
+    console.press("f3")
+    assert console.showing == "ControlsPage"
+    console.press("escape")
+    console.step(20)
+    assert (console.scene.state_hash(), "Paused" in console.words()) == (state, True)

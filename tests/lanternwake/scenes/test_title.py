@@ -18,7 +18,7 @@ def test_the_attract_loop_goes_round_and_is_not_counted_as_a_game(arcade):
         console.step_until(lambda: console.showing != seen[-1])
         seen.append(console.showing)
     assert seen == ATTRACT_LOOP
-    assert (console.cabinet.tally.game, console.cabinet.scores.entries) == (None, [])
+    assert (console.cabinet.stats.game, console.cabinet.scores.entries) == (None, [])
 
 
 @pytest.mark.parametrize("page", ATTRACT_LOOP[:-1])
@@ -77,3 +77,15 @@ def test_the_field_guide_has_every_creature_and_its_text_fits_the_frame(arcade, 
         assert max(label.width for label in console.bottom.text_layer.labels) <= 224
         console.press("right")
     assert [kind for kind in tables["Creature"] if kind not in read] == []
+
+
+@pytest.mark.parametrize(
+    ("place", "way_out"),
+    [(2, (128, 170)), (3, (9, 9)), (4, (128, 138)), (5, (128, 152)), (6, (9, 9))],
+)
+def test_every_page_can_be_reached_and_left_with_the_mouse_alone(arcade, place, way_out):
+    console = arcade()
+    console.tap(touch=(128, 33 + 16 * place))
+    assert console.showing != "Title"
+    console.tap(touch=way_out)
+    assert console.showing == "Title"

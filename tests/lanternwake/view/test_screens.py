@@ -4,6 +4,7 @@ import pytest
 import dsengine as ds
 from lanternwake.rules import Cue
 from lanternwake.rules.creatures import KINDS
+from lanternwake.rules.space import Body
 from lanternwake.view.flashes import Flashes
 from lanternwake.view.looks import LOOKS
 
@@ -50,7 +51,7 @@ def test_the_sonar_shows_the_ring_from_the_wick_and_leaves_no_stale_blip(arcade,
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_creature_assembles_is_gilded_shatters_and_leaves_no_sprite(arcade, kind):
+def test_a_creature_assembles_is_gilded_shatters_and_leaves_no_sprite(arcade, tables, kind):
     console = arcade(playing=True)
     reef, screen = empty(console), console.bottom
     console.scene.captions.show(visible=False)
@@ -68,7 +69,8 @@ def test_a_creature_assembles_is_gilded_shatters_and_leaves_no_sprite(arcade, ki
     assert red >= green > blue
     creature.shatter()
     console.step()
-    assert str(creature.points) in [str(it.points) for it in console.scene.view.marks.floaters]
+    shown = sum(floater.points for floater in console.scene.view.marks.floaters)
+    assert shown == int(tables["Creature"][kind]["Points"])
     console.step(60)
     assert (screen.stats.sprites, console.scene.view.marks.floaters) == (before.sprites, [])
 
@@ -128,3 +130,10 @@ def test_no_actor_is_hidden_for_want_of_a_slot(arcade, wave):
     for _ in range(600):
         console.step()
         assert console.bottom.stats.dropped == console.top.stats.dropped == 0
+
+
+def test_scores_that_would_overlap_add_up_even_across_the_seam(arcade):
+    marks = arcade(playing=True).scene.view.marks
+    for x in (1530, 3, 80):
+        marks.float_score(Body(x, 100), 25, "white")
+    assert [floater.points for floater in marks.floaters] == [50, 25]
