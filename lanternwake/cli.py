@@ -48,29 +48,29 @@ def _set_up(arguments: argparse.Namespace) -> tuple["Cabinet", ds.RunOptions]:
     from lanternwake.cabinet import Cabinet
     from lanternwake.saves import GAME, BestScores, Settings
 
+    if arguments.replay is not None and (arguments.wave is not None or arguments.autopilot):
+        raise ds.DsError("a replay has its own options. Leave out --wave and --autopilot.")
     saving = not arguments.headless and arguments.replay is None
     scores = BestScores(None if saving else "[]")
     # A replay holds whatever decides which scenes come up, so that it plays alike anywhere.
     options = ds.RunOptions.from_arguments(
         arguments,
         game={
-            "wave": 1 if arguments.wave is None else arguments.wave,
+            "wave": 1 if arguments.wave is None else _check_wave(arguments.wave),
             "autopilot": arguments.autopilot,
             "endless": bool(arguments.headless),
             "ranked": saving and arguments.wave is None and not arguments.autopilot,
             "scores": scores.as_text(),
         },
     )
-    wave = options.game["wave"]
-    if type(wave) is not int or not 1 <= wave <= HIGHEST_START:
-        raise ds.DsError(f"--wave is from 1 to {HIGHEST_START}, not {wave}.")
     if options.replay is not None:
         try:
+            _check_wave(options.game["wave"])
             scores = BestScores(str(options.game["scores"]))
-        except (ValueError, TypeError, RecursionError):
+        except (ds.DsError, ValueError, TypeError, RecursionError):
             raise ds.BadFileError(options.replay, "is damaged. Record it again.") from None
     cabinet = Cabinet(
-        wave=wave,
+        wave=options.game["wave"],
         autopilot=options.game["autopilot"],
         ranked=options.game["ranked"],
         scores=scores,
@@ -79,6 +79,12 @@ def _set_up(arguments: argparse.Namespace) -> tuple["Cabinet", ds.RunOptions]:
     if saving:
         cabinet.controls.keep(GAME)
     return cabinet, options
+
+
+def _check_wave(wave: object) -> int:
+    if type(wave) is not int or not 1 <= wave <= HIGHEST_START:
+        raise ds.DsError(f"--wave is from 1 to {HIGHEST_START}, not {wave}.")
+    return wave
 
 
 def _report(cabinet: "Cabinet", result: ds.RunResult) -> dict[str, object]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dsengine.errors import BadFileError
-from dsengine.files import StrPath, read_text, write_file
+from dsengine.files import StrPath, read_bytes, write_file
 from dsengine.input.pad import InputFrame
 from dsengine.input.sources import source_name
 
@@ -66,9 +66,9 @@ class Replay:
     @classmethod
     def load(cls, path: StrPath) -> "Replay":
         """Read a file, or raise `BadFileError`."""
-        text = read_text(path, limit=MAX_BYTES)
+        data = read_bytes(path, limit=MAX_BYTES)
         try:
-            document = json.loads(text)
+            document = json.loads(data)
             _require(document["format"] == FORMAT and _is_count(document["version"], 1))
             if document["version"] > VERSION:
                 raise BadFileError(path, "is from a newer dsengine. Upgrade to play it.")

@@ -21,6 +21,8 @@ class Pointer:
         self._goal: Body | None = None
         self.arrow = screen.sprite(art["cursor"], depth=POINTER_DEPTH, fixed=True, visible=False)
         self._icon = screen.sprite(art["icon_lamp"], depth=POINTER_DEPTH, fixed=True, visible=False)
+        # What is translucent is never shaded, so the way stays plain in dark water.
+        self.arrow.translucent = self._icon.translucent = reef.wave.water.dark
 
     def update(self, center: float, frame: int, *, active: bool) -> None:
         """Point, in the view whose middle is at x = `center` in the world."""

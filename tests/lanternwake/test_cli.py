@@ -106,6 +106,7 @@ def test_a_replay_shows_the_scores_that_it_was_recorded_with_and_saves_none(
     [
         (["--frames", "1", "--wave", "0"], "--wave is from 1 to 999, not 0."),
         (["--replay", "missing.replay"], "missing.replay: cannot be read"),
+        (["--replay", "any.replay", "--wave", "3"], "Leave out --wave"),
         ([], "--headless needs --frames"),
     ],
 )
@@ -128,3 +129,15 @@ def test_closing_the_window_in_mid_game_keeps_both_divers_scores(in_window, then
 
     in_window(play_and_close)
     assert BestScores().entries == [("---", 800, 1), ("---", 300, 1)]
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"), [(b'"wave":1', b'"wave":0'), (b'"[]"', b'"[1]"'), (b"{", b"\x89PNG")]
+)
+def test_a_damaged_replay_is_called_so_by_name(headless, capsys, tmp_path, good, bad):
+    path = tmp_path / "game.replay"
+    headless("--frames", 5, "--record", path)
+    path.write_bytes(path.read_bytes().replace(good, bad))
+    assert main(["--headless", "--replay", str(path)]) == 1
+    message = capsys.readouterr().err
+    assert (str(path) in message, "is damaged" in message) == (True, True)

@@ -137,3 +137,11 @@ def test_scores_that_would_overlap_add_up_even_across_the_seam(arcade):
     for x in (1530, 3, 80):
         marks.float_score(Body(x, 100), 25, "white")
     assert [floater.points for floater in marks.floaters] == [50, 25]
+
+
+def test_the_pointer_is_not_lost_in_dark_water(arcade):
+    console = arcade(playing=True, wave=5)
+    glimmer = console.scene.game.reef.glimmers[0]
+    empty(console).glimmers.add(glimmer).x = 400
+    console.step(13)
+    assert console.frame()[192 + 24 :, 244:, 0].max() > 150
