@@ -27,10 +27,10 @@ def table(rows: list[dict]) -> str:
         )
         cells = (
             row["name"],
-            duration(row["ours_us"]),
+            f"{row['megabytes']:.0f} MB" if "megabytes" in row else duration(row["ours_us"]),
             row.get("peer") or "",
             duration(row.get("peer_us")),
-            f"{times:.2f}x" if times else "",
+            f"{times:.3g}x" if times else "",
             verdict,
         )
         lines.append(f"| {' | '.join(cells)} |")

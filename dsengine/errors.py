@@ -1,5 +1,6 @@
 """The errors that dsengine raises on purpose. Commands print them without a traceback."""
 
+import errno
 import io
 import sys
 from collections.abc import Callable, Iterable
@@ -55,10 +56,20 @@ def exit_status(program: str, command: Callable[[], int]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Its encoding may not fit a file's name.
     try:
-        return command()
-    except (DsError, MemoryError) as error:
-        problem = error if isinstance(error, DsError) else "ran out of memory. Use smaller inputs."
-        print(f"{program}: {problem}", file=sys.stderr)
-        return 1
+        status = command()
+        sys.stdout.flush()
+    except DsError as error:
+        problem = str(error)
+    except MemoryError:
+        problem = "ran out of memory. Use smaller inputs."
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EPIPE):
+            raise
+        sys.stdout = io.StringIO()  # Or Python would try the same output again as it exits.
+        problem = f"cannot write its output ({error.strerror}). Send it somewhere else."
     except KeyboardInterrupt:
         return 130
+    else:
+        return status
+    print(f"{program}: {problem}", file=sys.stderr)
+    return 1
