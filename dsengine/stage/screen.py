@@ -66,7 +66,7 @@ class Screen(Effects):
     """
 
     __slots__ = (
-        *("_cast", "_showing", "_sprite_colors", "_text", "_translucent_sprites"),
+        *("_cast", "_partner", "_showing", "_sprite_colors", "_text", "_translucent_sprites"),
         *("background_palette", "engine", "name", "paused", "pixels", "sprite_palette"),
     )
 
@@ -82,12 +82,18 @@ class Screen(Effects):
         self._begin()
 
     def reset(self) -> None:
-        """Remove everything, and put every setting back."""
+        """Remove everything, and put every setting back. A joined screen parts from the other."""
         for sprite in list(self._cast.sprites.values()):
             sprite.remove()
         for layer in self._stack.layers[::-1]:
             layer.remove()
         self._remove_windows()
+        _disconnect(self.background_palette)
+        _disconnect(self.sprite_palette)
+        if partner := self._partner:
+            if partner._showing.side:
+                partner._stack.camera = Camera()
+            partner._begin_sprites()
         self._begin()
 
     def _begin(self) -> None:
@@ -95,15 +101,20 @@ class Screen(Effects):
         engine.regs[:] = engine.palette[:] = engine.oam[:] = 0
         engine.hblank = ()
         self.paused = False
-        camera = Camera()
         self.background_palette = Palette(engine.palette[:PALETTE_SIZE])
-        self.sprite_palette = Palette(engine.palette[PALETTE_SIZE:])
-        self._cast = Cast(Colors(self.sprite_palette))
-        self._showing = Showing(self._cast, engine, camera)
-        self._sprite_colors = self.sprite_palette.colors
-        self._reset_effects(LayerStack(engine, Colors(self.background_palette), camera))
+        self._reset_effects(LayerStack(engine, Colors(self.background_palette), Camera()))
         self._text: TextLayer | None = None
         self._translucent_sprites = False
+        self._begin_sprites()
+
+    def _begin_sprites(self) -> None:
+        self._partner: Screen | None = None
+        self._sprite_colors = self.engine.palette[PALETTE_SIZE:]
+        self.sprite_palette = Palette(self._sprite_colors)
+        self._cast = Cast(Colors(self.sprite_palette))
+        self._cast.table.world = self.camera.world
+        self._showing = Showing(self._cast, self.engine, self.camera)
+        self._stack.changed = True
 
     @property
     def camera(self) -> Camera:
@@ -127,8 +138,10 @@ class Screen(Effects):
         This screen then shows the world from y = 192 + `gap`. The two share their sprites, sprite
         palette and camera, and the one above decides whether sprites are `paused`.
         """
-        if self._cast.table.count or above is self or len(above._cast.showings) > 1:
+        if self._cast.table.count or above is self or self._partner or above._partner:
             raise DsError("join the other screen once, before making any sprite on this one.")
+        self._partner, above._partner = above, self
+        _disconnect(self.sprite_palette)
         self._stack.camera = JoinedCamera(above.camera, HEIGHT + int(gap))
         self._cast, self.sprite_palette = above._cast, above.sprite_palette
         self._showing = Showing(self._cast, self.engine, self.camera)
@@ -294,3 +307,9 @@ class Screen(Effects):
         if self._text is None or not self._text.alive:
             self._text = TextLayer(self._stack)
         return self._text
+
+
+def _disconnect(palette: Palette) -> None:
+    """Keep a palette that a game still holds, and its cycles, off the next one's memory."""
+    palette.cycles.clear()
+    palette.colors = palette.colors.copy()
