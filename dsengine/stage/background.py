@@ -7,13 +7,13 @@ from types import MappingProxyType
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dsengine.assets import ENTRY_TILE, MAX_TILES, TILE, Asset, Cells, MapObject, Sheet, TileMap
-from dsengine.errors import DsError, LimitError
+from dsengine.assets import ENTRY_TILE, MAX_TILES, TILE, Asset, Cells, MapObject
+from dsengine.errors import LimitError
+from dsengine.stage.arguments import as_tile_map
 from dsengine.stage.layers import MAP_OFFSETS, MAPS, TILE_BYTES, Layer, LayerStack
 from dsengine.stage.scanlines import Lines, per_line, register_address
 from dsengine.stage.settings import Number, check_present
 from dsengine.stage.world import HEIGHT, REAL_UNIT, UNIT, WIDTH
-from dsengine.tiles import tile_map
 from dsengine.video import registers as reg
 
 # The hardware's map is refilled each time the view moves this many pixels.
@@ -22,15 +22,6 @@ STREAM_STEP = 32
 STREAM_MARGIN = 96
 # Added before rounding down, so that a sum of tenths that should be whole is.
 HALF_UNIT = 0.5 / UNIT
-
-
-def as_tile_map(asset: Asset) -> TileMap:
-    """A sheet's first frame is cut into tiles; a tile map is already."""
-    if isinstance(asset, Sheet):
-        return tile_map(asset.name, asset.pixels[0], asset.palette)
-    if isinstance(asset, TileMap):
-        return asset
-    raise DsError(f"a background needs a picture, such as ds.load('art')['sky'], not {asset!r}.")
 
 
 class Background(Layer):

@@ -10,10 +10,11 @@ from dsengine.assets import Asset, Sheet
 from dsengine.checks import whole
 from dsengine.color import Entry
 from dsengine.stage import raster
+from dsengine.stage.arguments import as_sheet
 from dsengine.stage.colors import Ink
 from dsengine.stage.layers import BITMAP_BYTES, BITMAPS, Layer, LayerStack
 from dsengine.stage.settings import Number, check_present
-from dsengine.stage.sprite import Sprite, as_sheet
+from dsengine.stage.sprite import Sprite
 from dsengine.stage.text import Align, write
 from dsengine.stage.world import HEIGHT, UNIT, WIDTH
 from dsengine.video import registers as reg

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dsengine.errors import DsError
-from dsengine.stage.sprite import SMALLEST_SCALE, Sprite
+from dsengine.stage.arguments import SMALLEST_SCALE
+from dsengine.stage.sprite import Sprite
 from dsengine.stage.table import ANGLE, SCALE_X, SCALE_Y, SPIN, VX, VY, Ints, Reals, X, Y
 from dsengine.stage.world import UNIT
 

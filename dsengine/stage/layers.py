@@ -4,10 +4,10 @@ from typing import Any
 
 from dsengine.errors import LimitError
 from dsengine.oam import SlotAllocator
+from dsengine.stage.arguments import checked_depth
 from dsengine.stage.colors import Colors
 from dsengine.stage.scanlines import Scanlines
 from dsengine.stage.settings import Removed, Setting
-from dsengine.stage.sprite import checked_depth
 from dsengine.stage.world import Camera
 from dsengine.video import Engine
 from dsengine.video import registers as reg

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dsengine.assets import Asset
 from dsengine.errors import DsError
+from dsengine.stage.arguments import SMALLEST_SCALE
 from dsengine.stage.background import Background
 from dsengine.stage.layers import LayerStack
 from dsengine.stage.scanlines import Lines, register_address
@@ -15,7 +16,6 @@ from dsengine.stage.world import HEIGHT, WIDTH
 from dsengine.video import registers as reg
 
 SIDES = (16, 32, 64, 128)  # In cells, by the size field.
-SMALLEST_SCALE = 1 / 64
 
 
 class RotatingBackground(Background):

@@ -11,6 +11,7 @@ from dsengine.errors import DsError
 from dsengine.oam import SlotAllocator
 from dsengine.palette import PALETTE_SIZE, Palette
 from dsengine.stage import layout
+from dsengine.stage.arguments import DEEPEST, SpriteOptions
 from dsengine.stage.background import Background
 from dsengine.stage.canvas import Canvas
 from dsengine.stage.cast import Cast
@@ -20,7 +21,7 @@ from dsengine.stage.group import Group
 from dsengine.stage.layers import Layer, LayerStack
 from dsengine.stage.rotating import RotatingBackground
 from dsengine.stage.showing import Showing
-from dsengine.stage.sprite import DEEPEST, Sprite, SpriteOptions
+from dsengine.stage.sprite import Sprite
 from dsengine.stage.table import X, Y
 from dsengine.stage.text import Align, Label, TextLayer
 from dsengine.stage.world import HEIGHT, WIDTH, Camera, JoinedCamera, World

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from dsengine.assets import Animation, Asset, Pack, Sheet
+from dsengine.assets import Animation, Asset, Sheet
 from dsengine.checks import number
 from dsengine.color import Color
-from dsengine.errors import DsError, LimitError, UnknownNameError
+from dsengine.errors import LimitError, UnknownNameError
 from dsengine.stage import table as columns
+from dsengine.stage.arguments import SMALLEST_SCALE, as_sheet, checked_depth
 from dsengine.stage.cutting import ZOOMS, Cut
 from dsengine.stage.fragments import Burst, Fragments, plan_burst
 from dsengine.stage.settings import Removed
@@ -20,49 +21,7 @@ from dsengine.stage.world import REAL_UNIT, UNIT, wrap_units
 if TYPE_CHECKING:
     from dsengine.stage.cast import Cast
 
-SMALLEST_SCALE = 1 / 64
-DEEPEST = 1_000_000
 WHOLE = Cut()
-
-
-class SpriteOptions(TypedDict, total=False):
-    """The properties that can be given as a sprite is made."""
-
-    center: tuple[float, float]
-    vx: float
-    vy: float
-    depth: int
-    importance: int
-    frame: int
-    animation: str | Animation | None
-    angle: float
-    spin: float
-    scale: float
-    visible: bool
-    fixed: bool
-    flip_x: bool
-    flip_y: bool
-    translucent: bool
-    mosaic: bool
-    is_window: bool
-    data: Any
-
-
-def as_sheet(asset: Asset) -> Sheet:
-    """Refuse anything but a sheet, saying how to get one."""
-    if isinstance(asset, Sheet):
-        return asset
-    raise DsError(
-        f"a sprite needs a sheet, such as ds.load('art')['ship'], not {asset!r}. "
-        + ("Pick one from it by name." if isinstance(asset, Pack) else "A map is for background().")
-    )
-
-
-def checked_depth(depth: int) -> int:
-    """Refuse a depth that cannot be sorted by."""
-    if not -DEEPEST <= number(depth, "depth") <= DEEPEST:
-        raise ValueError(f"depth runs from {-DEEPEST:,} to {DEEPEST:,}, not {depth}")
-    return math.floor(depth)
 
 
 class _Flag:

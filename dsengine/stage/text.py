@@ -144,11 +144,8 @@ class TextLayer(Layer):
         return super()._control() | reg.BG_8BIT
 
     def _install(self) -> None:
-        stack, tiles, entries = (
-            self._stack,
-            self.number * TILE_BYTES,
-            MAPS + MAP_OFFSETS[self.number],
-        )
+        stack = self._stack
+        tiles, entries = self.number * TILE_BYTES, MAPS + MAP_OFFSETS[self.number]
         self._tiles = stack.vram[tiles : tiles + self._bitmap.size].view(np.uint64)
         stack.vram[entries : entries + 2 * CELLS].view(np.uint16)[:] = np.arange(CELLS)
         scroll = reg.BGHOFS + reg.SCROLL_STRIDE * self.number
