@@ -59,3 +59,9 @@ def checked_depth(depth: int) -> int:
     if not -DEEPEST <= number(depth, "depth") <= DEEPEST:
         raise ValueError(f"depth runs from {-DEEPEST:,} to {DEEPEST:,}, not {depth}")
     return math.floor(depth)
+
+
+def check_scale(scale: float) -> None:
+    """Refuse a scale that would mirror."""
+    if scale < 0:
+        raise ValueError("a scale cannot be negative. Use flip_x or flip_y to mirror.")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dsengine.errors import DsError
-from dsengine.stage.arguments import SMALLEST_SCALE
+from dsengine.stage.arguments import SMALLEST_SCALE, check_scale
 from dsengine.stage.sprite import Sprite
 from dsengine.stage.table import ANGLE, SCALE_X, SCALE_Y, SPIN, VX, VY, Ints, Reals, X, Y
 from dsengine.stage.world import UNIT
@@ -73,7 +73,8 @@ class _Turn(_Column):
 
 class _Scale(_Column):
     def _write(self, group: "Group", values: Reals) -> None:
-        group._make_room(values.max())
+        check_scale(values.min())
+        group._make_room(max(values.max(), 1))
         values = np.maximum(values, SMALLEST_SCALE)
         group._put(SCALE_X, values)
         group._put(SCALE_Y, values)
@@ -164,5 +165,5 @@ class Group:
     def _make_room(self, scale: float) -> None:
         if not scale <= self._zoom:
             for sprite in self._living():
-                sprite._make_room(max(scale, 1))
+                sprite._make_room(scale)
             self._zoom = min(sprite._cut.zoom for sprite in self._sprites)

@@ -11,7 +11,7 @@ from dsengine.checks import number
 from dsengine.color import Color
 from dsengine.errors import LimitError, UnknownNameError
 from dsengine.stage import table as columns
-from dsengine.stage.arguments import SMALLEST_SCALE, as_sheet, checked_depth
+from dsengine.stage.arguments import SMALLEST_SCALE, as_sheet, check_scale, checked_depth
 from dsengine.stage.cutting import ZOOMS, Cut
 from dsengine.stage.fragments import Burst, Fragments, plan_burst
 from dsengine.stage.settings import Removed
@@ -198,10 +198,9 @@ class Sprite:
 
     def stretch(self, across: float, down: float) -> None:
         """Scale each way by its own amount."""
-        if min(number(across, "scale"), number(down, "scale")) < 0:
-            raise ValueError("a scale cannot be negative. Use flip_x or flip_y to mirror.")
+        check_scale(min(number(across, "scale"), number(down, "scale")))
         if across != 1 or down != 1:
-            self._make_room(max(across, down))
+            self._make_room(max(across, down, 1))
         self._table.real[columns.SCALE_X][self._row] = max(across, SMALLEST_SCALE)
         self._table.real[columns.SCALE_Y][self._row] = max(down, SMALLEST_SCALE)
 

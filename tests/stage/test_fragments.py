@@ -103,3 +103,13 @@ def test_an_exploded_sprite_leaves_its_group_at_once(screen):
     group = screen.sprites(block(1), [0, 1], 0)
     group[0].explode()
     assert (len(group), ds.collisions(group)) == (1, [])
+
+
+def test_an_imploding_sprite_ends_on_its_new_sheet_and_scale(screen):
+    art = noise(12, 12)
+    sprite = screen.sprite(block(1), 100, 80)
+    sprite.implode(frames=4)
+    screen.advance()
+    sprite.sheet, sprite.scale = art, 2
+    run(screen, 3)
+    assert_array_equal(seen(screen), painted((np.kron(art.pixels[0], np.ones((2, 2))), 94, 74)))

@@ -247,3 +247,15 @@ def test_joined_screens_show_one_tall_world(screen):
     assert_array_equal(seen(screen), painted((art.pixels[0], 70, -16), (badge.pixels[0], 1, 2)))
     with pytest.raises(ds.DsError, match="once"):
         screen.join(top)
+
+
+@pytest.mark.parametrize("grouped", [False, True])
+def test_a_sprite_can_grow_from_a_scale_of_nothing(screen, grouped):
+    sprite = screen.sprite(block(1, 16, 16), 100, 80)
+    (ds.Group([sprite]) if grouped else sprite).scale = 0
+    assert seen(screen).sum() <= 1
+
+
+def test_a_group_refuses_a_negative_scale_as_a_sprite_does(screen):
+    with pytest.raises(ValueError, match="flip_x"):
+        screen.sprites(block(1), [0, 9], 0).scale = [1, -1]
