@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dsengine.errors import DsError
 from dsengine.stage.arguments import SMALLEST_SCALE, check_scale
+from dsengine.stage.settings import check_present
 from dsengine.stage.sprite import Sprite
 from dsengine.stage.table import ANGLE, SCALE_X, SCALE_Y, SPIN, VX, VY, Ints, Reals, X, Y
 from dsengine.stage.world import UNIT
@@ -107,9 +108,10 @@ class Group:
         if len(self._sprites) % 256 == 255:
             self._living()  # So that a group that is only ever added to does not hoard the removed.
         if sprite._table is not (self._cast and self._cast.table):
+            check_present(sprite._table)
             if len(self):
                 raise DsError("a group's sprites must all be on one screen. Use one for each.")
-            self._cast = sprite._cast
+            self._cast, self._removals = sprite._cast, -1
         if sprite not in self._members:
             self._members.add(sprite)
             self._sprites.append(sprite)

@@ -64,3 +64,10 @@ def test_a_stopped_cycle_leaves_its_successor_alone(screen):
     screen.advance()
     first.stop()
     assert palette.colors[1:4].tolist() == [20, 30, 10]
+
+
+def test_a_group_kept_from_an_earlier_scene_drops_its_removed_sprites(screen):
+    group = ds.Group([screen.sprite(block(1))])
+    screen.reset()
+    group.add(screen.sprite(block(1))).remove()
+    assert len(group) == 0

@@ -88,3 +88,12 @@ def test_lists_and_whole_floats_will_do(screen):
     sprite = screen.sprite(sheet([[[1]], [[2]]]), animation=ds.Animation([0, 1], [60 / 30, 2]))
     run(screen, 2)
     assert sprite.frame == 1
+
+
+def test_a_group_refuses_a_removed_sprite_and_stays_usable(screen):
+    gone, group = screen.sprite(block(1)), ds.Group()
+    gone.remove()
+    with pytest.raises(ds.RemovedError):
+        group.add(gone)
+    group.add(screen.sprite(block(1)))
+    assert len(group) == 1
