@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dsengine.assets import Asset
+from dsengine.checks import number
 from dsengine.errors import DsError
 from dsengine.oam import SlotAllocator
 from dsengine.palette import PALETTE_SIZE, Palette
@@ -181,10 +182,14 @@ class Screen(Effects):
         """Add many sprites. Each of `sprite`'s arguments may be an array, with a value for each."""
         given = {"x": x, "y": y, **options}
         arrays = np.broadcast_arrays(*(np.atleast_1d(np.asarray(it)) for it in given.values()))
-        return Group(
-            self.sprite(sheet, **dict(zip(given, values, strict=True)))
-            for values in zip(*(array.tolist() for array in arrays), strict=True)
-        )
+        group = Group()
+        try:
+            for values in zip(*(array.tolist() for array in arrays), strict=True):
+                group.add(self.sprite(sheet, **dict(zip(given, values, strict=True))))
+        except Exception:
+            group.remove_all()
+            raise
+        return group
 
     def background(
         self,
@@ -197,8 +202,9 @@ class Screen(Effects):
         repeat: bool = True,
     ) -> Background:
         """Add a layer that shows a tile map or a picture, over and over unless told not to."""
+        place = number(x, "x"), number(y, "y"), number(parallax, "parallax")
         layer = Background(self._stack, picture, depth=depth, repeat=repeat)
-        layer.x, layer.y, layer.parallax = x, y, parallax
+        layer.x, layer.y, layer.parallax = place
         return layer
 
     def rotating_background(

@@ -97,3 +97,11 @@ def test_a_group_refuses_a_removed_sprite_and_stays_usable(screen):
         group.add(gone)
     group.add(screen.sprite(block(1)))
     assert len(group) == 1
+
+
+def test_a_failed_call_leaves_nothing_on_the_screen(screen):
+    with pytest.raises(ValueError, match="frames 0 to 0"):
+        screen.sprites(block(1), 0, 0, frame=[0, 1])
+    with pytest.raises(TypeError, match="parallax"):
+        screen.background(block(1), parallax=(1, 0))
+    assert (screen.stats.sprites, screen.stats.layers) == (0, 0)
