@@ -85,7 +85,10 @@ class Canvas(Layer):
     def rect(
         self, x: float, y: float, width: float, height: float, color: Ink, *, fill: bool = True
     ) -> None:
-        """Draw a rectangle, or without `fill`, its one-pixel border."""
+        """Draw a rectangle, or without `fill`, its one-pixel border.
+
+        A negative width or height runs left or up from (x, y).
+        """
         x, y, width, height = min(x, x + width), min(y, y + height), abs(width), abs(height)
         if fill:
             boxes = np.array(((x, y, width, height),), np.float64)
@@ -96,7 +99,7 @@ class Canvas(Layer):
             self.rects((*sides, (x, y, width, 1), (x, bottom, width, 1)), color)
 
     def rects(self, boxes: ArrayLike, color: Inks) -> None:
-        """Fill a rectangle for each row of (x, y, width, height)."""
+        """Fill a rectangle for each row of (x, y, width, height); none for a negative size."""
         rows = _rows(boxes, "x, y, width, height")
         raster.fill_boxes(self._pixels, rows, self._inks(color, len(rows)))
 

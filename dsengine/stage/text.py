@@ -54,6 +54,17 @@ class _Look(Kept[Value]):
             label._layer.stale = True
 
 
+class _Text(Kept[object]):
+    """Compared as it reads, because a list may have changed and an array has no one `!=`."""
+
+    def __set__(self, label: "Label", value: object) -> None:
+        check_present(label._layer)
+        label._values["text"], shown = value, str(value)
+        if shown != label._shown:
+            label._shown = shown
+            label._layer.stale = True
+
+
 def _check_ink(label: "Label", ink: Ink) -> int:
     return label._layer._stack.colors.ink(ink)
 
@@ -66,9 +77,9 @@ class Label:
     lines break between words so as to be no wider than that many pixels. `visible` hides it.
     """
 
-    __slots__ = ("_layer", "_values")
+    __slots__ = ("_layer", "_shown", "_values")
 
-    text = _Look[object]()
+    text = _Text()
     visible = _Look[bool]()
     x = _Look[float](lambda _, x: number(x, "x"))
     y = _Look[float](lambda _, y: number(y, "y"))
@@ -80,6 +91,7 @@ class Label:
     def __init__(self, layer: "TextLayer") -> None:
         self._layer = layer
         self._values: dict[str, Any] = {}
+        self._shown = ""
         self.visible = True
 
     @property
@@ -102,7 +114,7 @@ class Label:
             self._layer = gone
 
     def _lines(self) -> str:
-        text, wrap = str(self._values["text"]), self._values["wrap"]
+        text, wrap = self._shown, self._values["wrap"]
         if wrap is None:
             return text
         letters = max(1, int(wrap) // (GLYPH_WIDTH * int(self.scale)))

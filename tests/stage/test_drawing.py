@@ -98,3 +98,19 @@ def test_a_label_wraps_between_words_and_takes_an_outline(screen):
     assert screen.text("one two three", wrap=48, color=None).width == 6 * len("one two")
     screen.text(".", 100, 100, color=1, outline=2)
     assert seen(screen)[105:108, 101:104].tolist() == [[2, 2, 2], [2, 1, 2], [2, 2, 2]]
+
+
+@pytest.mark.parametrize("text", [[1], np.array([1, 2])])
+def test_a_label_shows_a_value_that_was_changed_and_set_again(screen, text):
+    label, expected = screen.text(text), ds.Screen()
+    screen.render()
+    text[0] = 7
+    label.text = text
+    expected.text(str(text))
+    assert label.text is text
+    assert_array_equal(seen(screen), seen(expected))
+
+
+def test_a_rectangle_of_negative_size_runs_left_and_up(screen):
+    screen.canvas().rect(10, 10, -3, -2, 5)
+    assert_array_equal(seen(screen), painted((np.full((2, 3), 5), 7, 8)))
