@@ -13,7 +13,7 @@ from dsengine.stage.arguments import as_tile_map
 from dsengine.stage.layers import MAP_OFFSETS, MAPS, TILE_BYTES, Layer, LayerStack
 from dsengine.stage.scanlines import Lines, per_line, register_address
 from dsengine.stage.settings import Number, check_present
-from dsengine.stage.world import HEIGHT, REAL_UNIT, UNIT, WIDTH
+from dsengine.stage.world import HEIGHT, REAL_UNIT, UNIT, WIDTH, shortest
 from dsengine.video import registers as reg
 
 # The hardware's map is refilled each time the view moves this many pixels.
@@ -34,7 +34,7 @@ class Background(Layer):
 
     __slots__ = (
         *("_blank", "_cells", "_corner", "_entries", "_line_x", "_line_y", "_map", "_repeat"),
-        *("_side", "_streams_x", "_streams_y", "_tiles", "height", "width"),
+        *("_laps", "_side", "_streams_x", "_streams_y", "_tiles", "height", "width"),
     )
 
     x, y, vx, vy, parallax = Number(), Number(), Number(), Number(), Number()
@@ -61,6 +61,7 @@ class Background(Layer):
             not repeat or self._side % cells != 0 for cells in self._entries.shape
         )
         self._corner: tuple[int, int] | None = None
+        self._laps = (0, 0)  # The pixels between the copies that a wrapping world shows.
         stack.add(self)
 
     @property
@@ -89,13 +90,18 @@ class Background(Layer):
 
     def tiles_in(self, x: float, y: float, width: float, height: float) -> set[int]:
         """Every tile but 0 that a box of the world overlaps."""
+        if width <= 0 or height <= 0:
+            return set()
         cells = self._lookup()
         xs = [*range(floor(x), ceil(x + width), cells.width), ceil(x + width) - 1]
         ys = [*range(floor(y), ceil(y + height), cells.height), ceil(y + height) - 1]
         return {self.tile_at(across, down) for across in xs for down in ys} - {0}
 
     def set_tile(self, x: float, y: float, tile: int) -> None:
-        """Replace the tile at a point of the world by one that the map has, or by 0 for none."""
+        """Replace the tile at a point of the world by one that the map has, or by 0 for none.
+
+        It looks as it does where the map first uses it, flips included.
+        """
         cells = self._lookup()
         cell = self._cell(cells, x, y)
         if cell is None:
@@ -186,7 +192,12 @@ class Background(Layer):
         share = values["parallax"] / REAL_UNIT
         x = floor(camera.travel_x * share + HALF_UNIT) - floor(values["x"] + HALF_UNIT)
         y = floor(camera.travel_y * share + HALF_UNIT) - floor(values["y"] + HALF_UNIT)
-        return x, y
+        if self._repeat:
+            return x, y
+        laps = _lap(camera.world.width, self.parallax), _lap(camera.world.height, self.parallax)
+        if laps != self._laps:
+            self._laps, self._corner = laps, None
+        return _nearest(x, WIDTH, self.width, laps[0]), _nearest(y, HEIGHT, self.height, laps[1])
 
     def _commit(self) -> None:
         x, y = self._scroll()
@@ -204,27 +215,39 @@ class Background(Layer):
         if corner == self._corner:
             return
         self._corner = corner
-        world = self._stack.camera.world
-        rows = self._sources(corner[1], HEIGHT, len(self._entries), world.height)
-        columns = self._sources(corner[0], WIDTH, self._entries.shape[1], world.width)
+        rows = self._sources(corner[1], HEIGHT, len(self._entries), self._laps[1])
+        columns = self._sources(corner[0], WIDTH, self._entries.shape[1], self._laps[0])
         cells = self._entries[rows[:, None], columns]
         if not self._repeat:
             cells[rows < 0] = cells[:, columns < 0] = self._blank
         start = MAPS + MAP_OFFSETS[self.number]
         self._stack.vram[start : start + cells.nbytes].view(np.uint16)[:] = self._arranged(cells)
 
-    def _sources(self, corner: int, view: int, cells: int, world_size: int) -> NDArray[np.int64]:
+    def _sources(self, corner: int, view: int, cells: int, lap: int) -> NDArray[np.int64]:
         """Along one axis, the map's cell for each of the hardware's; -1 for none."""
         first = (corner * STREAM_STEP + (STREAM_STEP + view) // 2) // TILE - self._side // 2
         wanted = first + (np.arange(self._side) - first) % self._side
         if self._repeat:
             return wanted % cells
-        if world_size:
-            wanted %= round(world_size * (self.parallax or 1) / TILE) or 1
+        if lap:
+            wanted %= round(lap / TILE)
         return np.where((wanted >= 0) & (wanted < cells), wanted, -1)
 
     def _arranged(self, cells: NDArray[np.uint16]) -> NDArray[np.uint16]:
         return cells.reshape(2, 32, 2, 32).transpose(0, 2, 1, 3).ravel()  # Four pages.
+
+
+def _lap(world_size: int, parallax: float) -> int:
+    """How far a layer moves in one lap of the world: if not exactly that, then whole tiles."""
+    if not world_size or parallax in (0, 1):
+        return world_size
+    return max(1, round(world_size * abs(parallax) / TILE)) * TILE
+
+
+def _nearest(scroll: int, view: int, size: int, lap: int) -> int:
+    """Along one axis, the scroll into whichever copy of a map is nearest the view's centre."""
+    centered = (min(size, lap) - view) // 2
+    return centered + int(shortest(scroll - centered, lap)) if lap else scroll
 
 
 def _cell_entries(cells: Cells, cell: tuple[int, int]) -> tuple[slice, slice]:

@@ -69,9 +69,9 @@ class RotatingBackground(Background):
         size = reg.pack(reg.BG_SIZE, SIDES.index(self._side))
         return control | size | (reg.BG_WRAP if self._wraps else 0)
 
-    def _sources(self, corner: int, view: int, cells: int, world_size: int) -> NDArray[np.int64]:
+    def _sources(self, corner: int, view: int, cells: int, lap: int) -> NDArray[np.int64]:
         if self._wraps:
-            return super()._sources(corner, view, cells, world_size)
+            return super()._sources(corner, view, cells, lap)
         wanted = np.arange(self._side)
         return np.where(wanted < cells, wanted, -1)
 

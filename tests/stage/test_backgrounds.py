@@ -136,3 +136,36 @@ def test_tiles_are_looked_up_and_replaced(screen):
     layer.set_tile(16, 0, 0)
     assert seen(screen)[0, :32:8].tolist() == [2, 2, 0, 0]
     assert (layer.tile_at(0, 0), cells.ids.tolist()) == (9, [[7, 9]])
+
+
+@pytest.mark.parametrize("kind", ["background", "rotating_background"])
+@pytest.mark.parametrize(("width", "parallax"), [(512, 1), (300, 1), (1024, 0.5), (512, -1)])
+def test_a_map_shown_once_is_in_its_place_on_every_lap(screen, kind, width, parallax):
+    screen.world, art = ds.World(width), noise(32, 16)
+    layer = getattr(screen, kind)(art, repeat=False)
+    layer.x, layer.y, layer.parallax = 100, 50, parallax
+    for step in [width // 4] * 12 + [-width // 4] * 24:
+        screen.camera.x += step
+        if screen.camera.x == 0:
+            assert_array_equal(seen(screen), painted((art.pixels[0], 100, 50)))
+
+
+def test_a_map_shown_once_follows_a_change_of_world(screen):
+    art = noise(32, 16)
+    screen.background(art, repeat=False)
+    screen.render()
+    screen.world = ds.World(200)
+    assert_array_equal(seen(screen), painted((art.pixels[0], 0, 0), (art.pixels[0], 200, 0)))
+
+
+def test_an_empty_box_overlaps_no_tile(screen):
+    assert screen.background(block(1)).tiles_in(8, 0, 0, 8) == set()
+
+
+def test_an_images_tiles_are_replaced_in_one_layer_only(screen):
+    art = noise(16, 8)
+    layer, other = screen.background(art, repeat=False), ds.Screen().background(art)
+    layer.set_tile(0, 0, 2)
+    layer.set_tile(8, 0, 0)
+    assert (layer.tile_at(0, 0), layer.tile_at(8, 0), other.tile_at(0, 0)) == (2, 0, 1)
+    assert_array_equal(seen(screen), painted((art.pixels[0, :, 8:], 0, 0)))
