@@ -10,7 +10,20 @@ from dsengine.errors import DsError
 from dsengine.stage.arguments import SMALLEST_SCALE, check_scale
 from dsengine.stage.settings import check_present
 from dsengine.stage.sprite import Sprite
-from dsengine.stage.table import ANGLE, SCALE_X, SCALE_Y, SPIN, VX, VY, Ints, Reals, X, Y
+from dsengine.stage.table import (
+    ANGLE,
+    FIXED,
+    FLAGS,
+    SCALE_X,
+    SCALE_Y,
+    SPIN,
+    VX,
+    VY,
+    Ints,
+    Reals,
+    X,
+    Y,
+)
 from dsengine.stage.world import UNIT
 
 if TYPE_CHECKING:
@@ -54,9 +67,10 @@ class _Column:
 class _Position(_Column):
     def _read(self, group: "Group", stored: Reals) -> Reals:
         if group._cast:
-            world = group._cast.table.world
-            if size := world.width if self._column == X else world.height:
-                stored %= size * UNIT
+            table = group._cast.table
+            if size := table.world.width if self._column == X else table.world.height:
+                fixed = table.flags_ever & FIXED and table.ints[FLAGS, group._table_rows()] & FIXED
+                np.remainder(stored, size * UNIT, out=stored, where=fixed == 0)
         return stored / UNIT
 
     def _write(self, group: "Group", values: Reals) -> None:

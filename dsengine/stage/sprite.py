@@ -34,15 +34,19 @@ class _Flag:
         return bool(sprite._table.int[columns.FLAGS][sprite._row] & self._bit)
 
     def __set__(self, sprite: "Sprite", on: bool) -> None:
-        flags, row = sprite._table.int[columns.FLAGS], sprite._row
-        flags[row] = flags[row] | self._bit if on else flags[row] & ~self._bit
+        table, row = sprite._table, sprite._row
+        if on:
+            table.int[columns.FLAGS][row] |= self._bit
+            table.flags_ever |= self._bit
+        else:
+            table.int[columns.FLAGS][row] &= ~self._bit
 
 
 class Sprite:
     """Made by `Screen.sprite`. `x` and `y` are its top-left corner, exact to 1/1280 pixel.
 
     - `visible`: whether it is drawn. It moves and collides either way.
-    - `fixed`: placed on the screen, not in the world, so that the camera leaves it alone.
+    - `fixed`: placed on the screen, not in the world, so that the camera and the wrap leave it be.
     - `flip_x`, `flip_y`: mirrored.
     - `translucent`: mixed with the layers behind it by `Screen.opacity`.
     - `mosaic`: drawn in blocks of `Screen.mosaic` pixels.
@@ -60,6 +64,7 @@ class Sprite:
     mosaic = _Flag(columns.MOSAIC)
     is_window = _Flag(columns.WINDOW)
     _loops = _Flag(columns.LOOPS)
+    _turns = _Flag(columns.TURNS)
     _joined = _Flag(columns.JOINED)
 
     def __init__(self, cast: "Cast", sheet: Asset, x: float, y: float) -> None:
@@ -86,7 +91,7 @@ class Sprite:
     def x(self) -> float:
         """Its left edge."""
         table = self._table
-        return wrap_units(round(table.x[self._row]), table.world.width) / UNIT
+        return self._pixels(table.x[self._row], table.world.width)
 
     @x.setter
     def x(self, value: float) -> None:
@@ -96,7 +101,7 @@ class Sprite:
     def y(self) -> float:
         """Its top edge."""
         table = self._table
-        return wrap_units(round(table.y[self._row]), table.world.height) / UNIT
+        return self._pixels(table.y[self._row], table.world.height)
 
     @y.setter
     def y(self, value: float) -> None:
@@ -111,8 +116,11 @@ class Sprite:
     @property
     def center(self) -> tuple[float, float]:
         """The point that it turns and grows about."""
-        world = self._table.world
-        return world.wrap_x(self.x + self.width / 2), world.wrap_y(self.y + self.height / 2)
+        table, row = self._table, self._row
+        return (
+            self._pixels(table.x[row] + self.width * UNIT / 2, table.world.width),
+            self._pixels(table.y[row] + self.height * UNIT / 2, table.world.height),
+        )
 
     @center.setter
     def center(self, point: tuple[float, float]) -> None:
@@ -315,6 +323,13 @@ class Sprite:
             self._cast.dismiss(self._row)
             self._retire()
 
+    def _pixels(self, position: float, world_size: int) -> float:
+        """A stored position in pixels: within the world, unless the sprite is on the screen."""
+        units = round(position)
+        if world_size and not 0 <= units < world_size * UNIT and not self.fixed:
+            units = wrap_units(units, world_size)
+        return units / UNIT
+
     def _retire(self) -> None:
         self._table.removals += 1
         gone: Any = Removed(f"the sprite {self._sheet.name!r}")
@@ -357,8 +372,7 @@ class Sprite:
         reach = math.inf if cut.grid else max(width, height) * (1 + cut.zoom) * UNIT
         table.real[columns.REACH][row] = reach
         if cut.zoom:
-            table.int[columns.FLAGS][row] |= columns.TURNS
-            table.turns = True
+            self._turns = True
         self._sheet, self._cut = sheet, cut
 
     def _play_default(self) -> None:

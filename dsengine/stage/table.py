@@ -7,8 +7,8 @@ from dsengine.jit import inline, kernel
 from dsengine.stage.world import UNIT, World
 
 # Columns of `reals`. Velocities are in pixels, other lengths in units, and angles in degrees
-# clockwise. REACH bounds how far
-# from its position a sprite can draw. SPREAD is how far its fragments had flown at BIRTH.
+# clockwise. REACH bounds how far from its position a sprite can draw. SPREAD is how far its
+# fragments had flown at BIRTH.
 X, Y, VX, VY, ANGLE, SPIN, SCALE_X, SCALE_Y, REACH, SPREAD, SPREAD_RATE = range(11)
 REALS = 11
 
@@ -41,14 +41,16 @@ def _wrapped(value: float, size: float) -> float:
 
 
 @kernel
-def _move(reals: Reals, count: int, width: int, height: int, turns: bool) -> None:
+def _move(reals: Reals, ints: Ints, count: int, width: int, height: int, ever: int) -> None:
+    flags = ints[FLAGS]
     for position, velocity, size in ((X, VX, width), (Y, VY, height)):
         positions, velocities = reals[position], reals[velocity]
         for row in range(count):
-            step = np.rint(velocities[row] * UNIT)
-            positions[row] = _wrapped(np.rint(positions[row]) + step, size * UNIT)
+            moved = np.rint(positions[row]) + np.rint(velocities[row] * UNIT)
+            fixed = ever & FIXED and flags[row] & FIXED
+            positions[row] = moved if fixed else _wrapped(moved, size * UNIT)
     angles, spins = reals[ANGLE], reals[SPIN]
-    for row in range(count if turns else 0):
+    for row in range(count if ever & TURNS else 0):
         angles[row] += spins[row]
 
 
@@ -109,7 +111,7 @@ class SpriteTable:
         self.now = 0
         self.count = 0  # Rows from here on have never been used.
         self.removals = 0  # Of sprites, so that a group knows when to look for them.
-        self.turns = False  # Whether any row ever has.
+        self.flags_ever = 0  # Those that any row has had. Moving skips the work for the rest.
         self._free: list[int] = []
         self._serial = 0
         self._blank = np.zeros(REALS)
@@ -151,7 +153,8 @@ class SpriteTable:
         """Let one frame pass."""
         self.now += 1
         if self.count:
-            _move(self.reals, self.count, self.world.width, self.world.height, self.turns)
+            world = self.world
+            _move(self.reals, self.ints, self.count, world.width, world.height, self.flags_ever)
 
     def _adopt(self, reals: Reals, ints: Ints) -> None:
         self.reals, self.ints = reals, ints

@@ -259,3 +259,13 @@ def test_a_sprite_can_grow_from_a_scale_of_nothing(screen, grouped):
 def test_a_group_refuses_a_negative_scale_as_a_sprite_does(screen):
     with pytest.raises(ValueError, match="flip_x"):
         screen.sprites(block(1), [0, 9], 0).scale = [1, -1]
+
+
+@pytest.mark.parametrize(("world", "x", "y"), [((2048, 0), -4, 9), ((128, 64), 200, 100)])
+def test_a_fixed_sprite_does_not_wrap_with_the_world(screen, world, x, y):
+    screen.world, art = ds.World(*world), noise(8, 8)
+    sprite = screen.sprite(art, x - 1, y, vx=1, fixed=True)
+    screen.advance()
+    assert (sprite.x, sprite.y, sprite.center) == (x, y, (x + 4, y + 4))
+    assert ds.Group([sprite]).x.tolist() == [x]
+    assert_array_equal(seen(screen), painted((art.pixels[0], x, y)))
