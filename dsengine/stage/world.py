@@ -39,6 +39,9 @@ class World:
         for size in (self.width, self.height):
             if size != int(size) or (size and size < 64):
                 raise ValueError(f"a world wraps at a whole 64 pixels or more, or 0, not {size}")
+        # A whole float would have the kernels compiled again, in mid-game.
+        object.__setattr__(self, "width", int(self.width))
+        object.__setattr__(self, "height", int(self.height))
 
     def wrap_x(self, x: float) -> float:
         """The same place, from 0 up to the width."""

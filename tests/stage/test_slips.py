@@ -105,3 +105,8 @@ def test_a_failed_call_leaves_nothing_on_the_screen(screen):
     with pytest.raises(TypeError, match="parallax"):
         screen.background(block(1), parallax=(1, 0))
     assert (screen.stats.sprites, screen.stats.layers) == (0, 0)
+
+
+def test_a_world_may_be_sized_by_whole_floats(screen):
+    screen.world = ds.World(256 / 2, 192 / 2)
+    assert repr(screen.world) == "World(width=128, height=96)"
