@@ -18,6 +18,8 @@ DRUM_CHANNEL = 9
 DEFAULT_TEMPO = 500_000
 VOLUME, PAN, EXPRESSION, PEDAL, SOUND_OFF, RESET, NOTES_OFF = 7, 10, 11, 64, 120, 121, 123
 DATA_ENTRY, PARAMETER_LOW, PARAMETER_HIGH = 6, 100, 101
+MAKERS_PARAMETER = (98, 99)  # Either turns data entry away from the registered parameters.
+NO_PARAMETER = {PARAMETER_LOW: 127, PARAMETER_HIGH: 127}
 DEFAULT_CONTROLS = {VOLUME: 100, PAN: 64, EXPRESSION: 127, PEDAL: 0}
 REMEDY = "Export it again as a standard MIDI file of type 0 or 1."
 
@@ -57,8 +59,8 @@ class _Channel:
             self.pedaled.append(self.held[key].pop(0))
             self.damp(now)
 
-    def damp(self, now: float) -> None:
-        if self.controls[PEDAL] < 64:
+    def damp(self, now: float, *, despite_pedal: bool = False) -> None:
+        if despite_pedal or self.controls[PEDAL] < 64:
             for note in self.pedaled:
                 note.end = min(note.end, now)
             self.pedaled.clear()
@@ -68,13 +70,15 @@ class _Channel:
         parameter = self.controls.get(PARAMETER_HIGH), self.controls.get(PARAMETER_LOW)
         if number == DATA_ENTRY and parameter == (0, 0):
             self.bend_range = min(value, 24)
+        elif number in MAKERS_PARAMETER:
+            self.controls.update(NO_PARAMETER)
         elif number == RESET:
-            self.controls.update({EXPRESSION: 127, PEDAL: 0})
+            self.controls.update({EXPRESSION: 127, PEDAL: 0, **NO_PARAMETER})
             self.bend = 0.0
         elif number in (SOUND_OFF, NOTES_OFF):
             self.pedaled.extend(note for notes in self.held.values() for note in notes)
             self.held.clear()
-        self.damp(now)
+        self.damp(now, despite_pedal=number == SOUND_OFF)
 
 
 def read_notes(path: StrPath) -> tuple[list[Note], float]:

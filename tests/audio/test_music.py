@@ -89,6 +89,19 @@ def test_notes_that_are_never_lifted_still_end(song):
     assert spans(path) == [(60, 0, 0.5), (62, 0.5, 1)]
 
 
+@pytest.mark.parametrize(("number", "end"), [(120, 0.5), (123, 1)])
+def test_all_sound_off_overrides_the_pedal_and_all_notes_off_does_not(song, number, end):
+    path = song([control(64, 127), on(60), control(number, 0, BEAT), control(64, 0, BEAT)])
+    assert spans(path) == [(60, 0, end)]
+
+
+@pytest.mark.parametrize("between", [[control(99, 1), control(98, 32)], [control(121, 0)]])
+def test_data_for_another_parameter_leaves_the_bend_range_alone(song, between):
+    controls = [control(101, 0), control(100, 0), control(6, 12), *between, control(6, 64)]
+    path = song([*controls, Message("pitchwheel", pitch=-4096), on(60), off(60)])
+    assert spans(path) == [(54, 0, 0.5)]
+
+
 def test_a_bend_tunes_the_notes_that_start_under_it(song):
     octave_range = [control(101, 0), control(100, 0), control(6, 12)]
     path = song([Message("pitchwheel", pitch=-4096), on(60), *octave_range, on(60), off(60)])
