@@ -37,11 +37,12 @@ def write_files(files: Mapping[Path, bytes], *, sync: bool = False) -> None:
     """
     drafts = {path: path.with_name(f".{os.urandom(8).hex()}.tmp") for path in files}
     path = Path()
+    new_folders: list[Path] = []
     try:
         for path, draft in drafts.items():
             if path.is_dir():
                 raise BadFileError(path, "is a folder. Move it, or choose another name.")
-            path.parent.mkdir(parents=True, exist_ok=True)
+            _make_folder(path.parent, new_folders)
             with draft.open("wb") as file:
                 file.write(files[path])
                 if sync:
@@ -58,6 +59,18 @@ def write_files(files: Mapping[Path, bytes], *, sync: bool = False) -> None:
         for draft in drafts.values():
             with contextlib.suppress(OSError):
                 draft.unlink()
+        for folder in reversed(new_folders if drafts else []):
+            with contextlib.suppress(OSError):  # It stays if anything is in it.
+                folder.rmdir()
+
+
+def _make_folder(folder: Path, made: list[Path]) -> None:
+    """Make a folder and its parents, listing those that were not there."""
+    if not folder.is_dir() and folder != folder.parent:
+        _make_folder(folder.parent, made)
+        with contextlib.suppress(FileExistsError):
+            folder.mkdir()
+            made.append(folder)
 
 
 def write_file(path: StrPath, data: bytes) -> None:

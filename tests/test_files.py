@@ -37,3 +37,12 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(BadFileError, match="No space left"):
         write_file(tmp_path / "scores", b"new")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_a_failed_write_takes_away_the_folders_that_it_made_and_no_others(tmp_path):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "taken").mkdir()
+    names = ("empty/new/deep/a", "new/../empty/b", "taken")
+    with pytest.raises(BadFileError, match="taken: is a folder"):
+        write_files({tmp_path / name: b"new" for name in names})
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["empty", "taken"]
