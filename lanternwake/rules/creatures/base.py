@@ -1,5 +1,6 @@
 """What all glass creatures share: forming, being dazzled, being struck and shattering."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar
 
@@ -18,7 +19,7 @@ DAZZLE_FRAMES = 240
 States = Mapping[str, ds.State[str]]
 
 
-class Creature(Body):
+class Creature(Body, ABC):
     """A kind of creature gives its figures and a table of `states`, whose first is its rest."""
 
     kind: ClassVar[str]
@@ -45,9 +46,9 @@ class Creature(Body):
             }
         )
 
+    @abstractmethod
     def states(self) -> States:
-        """Hook: the creature's own states."""
-        raise NotImplementedError
+        """The creature's own states."""
 
     def touches(self, body: Body, reach_x: float, reach_y: float) -> bool:
         """Whether a box around `body` meets this creature."""
