@@ -59,6 +59,11 @@ def on_compile(callback: Callable[[], object]) -> Iterator[None]:
         yield
 
 
+def say_compiling() -> None:
+    """Explain the wait. It is for `on_compile`."""
+    print("Compiling the engine. This happens once, and takes a while.", file=sys.stderr)
+
+
 def _register_helper(function: Callable[..., Any], *, forceinline: bool) -> None:
     """numba's `register_jitable` would optimise each helper and make machine code of it, and again
     for each caller above it. Leaving all that to the kernel saves a third of the time."""

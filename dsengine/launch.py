@@ -158,11 +158,11 @@ def _postponing_signals(stop: Callable[[], None]) -> Iterator[None]:
 
 
 def _warm_up() -> None:
-    from dsengine.jit import on_compile
+    from dsengine.jit import on_compile, say_compiling
     from dsengine.stage import warm_up
 
     def announce() -> None:
-        print("Compiling the engine. This happens once, and takes a while.", file=sys.stderr)
+        say_compiling()
         gc.enable()  # Compiling does make garbage.
 
     with on_compile(announce):

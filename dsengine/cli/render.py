@@ -1,8 +1,6 @@
 """`dsengine render`: draw snapshots of the video hardware as PNGs."""
 
 import argparse
-import io
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,17 +25,15 @@ def main(arguments: Sequence[str]) -> int:
         if other != path:
             raise BadFileError(path, f"would overwrite the picture of {other}. Rename one of them.")
 
-    from PIL import Image
-
-    from dsengine.jit import on_compile
+    from dsengine.jit import on_compile, say_compiling
+    from dsengine.tools.captures import encode_png
     from dsengine.video import load_snapshot
 
-    pictures = {}
-    with on_compile(lambda: print("Compiling the compositor, once only.", file=sys.stderr)):
-        for path in stems.values():
-            picture = io.BytesIO()
-            Image.fromarray(load_snapshot(path).render()[..., :3]).save(picture, "PNG")
-            pictures[options.out / f"{path.stem}.png"] = picture.getvalue()
+    with on_compile(say_compiling):
+        pictures = {
+            options.out / f"{path.stem}.png": encode_png(load_snapshot(path).render())
+            for path in stems.values()
+        }
     write_files(pictures)
     print(f"Wrote {len(pictures)} picture{'s' * (len(pictures) != 1)} to {options.out}")
     return 0

@@ -25,11 +25,16 @@ _WIDTH = 256
 Words = NDArray[np.uint16]
 
 
-def save_png(path: StrPath, frame: NDArray[np.uint8]) -> None:
-    """Write an RGBA frame as an RGB PNG."""
+def encode_png(frame: NDArray[np.uint8]) -> bytes:
+    """Return an RGBA frame as an RGB PNG."""
     data = io.BytesIO()
     Image.fromarray(frame).convert("RGB").save(data, "PNG")
-    write_file(path, data.getvalue())
+    return data.getvalue()
+
+
+def save_png(path: StrPath, frame: NDArray[np.uint8]) -> None:
+    """Write a frame as a PNG file."""
+    write_file(path, encode_png(frame))
 
 
 def capture_stems(folder: StrPath, title: str) -> Iterator[Path]:
