@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dsengine.audio import Mixer
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.input import Action, Button, Controls, Devices, InputFrame, Pad, Point
 from dsengine.input.sources import is_key, source_name
 from dsengine.kit import Random
@@ -14,10 +15,7 @@ from dsengine.stage import Screen
 from dsengine.timers import Timers
 from dsengine.video.state import aligned_bytes
 
-__all__ = ["FPS", "HEIGHT", "WIDTH", "Console", "Scene"]
-
-FPS = 60
-WIDTH, HEIGHT = 256, 192  # Of one screen.
+__all__ = ["Console", "Scene"]
 
 Actions = Action | Iterable[Action]
 

@@ -5,10 +5,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from dsengine.dimensions import FPS
 from dsengine.errors import LimitError
 
 RATE = 48_000
-SAMPLES_PER_FRAME = RATE // 60
+SAMPLES_PER_FRAME = RATE // FPS
 MAX_SECONDS = 300
 
 Samples = NDArray[np.float32]

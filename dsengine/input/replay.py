@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.errors import BadFileError
 from dsengine.files import StrPath, read_bytes, write_file
 from dsengine.input.pad import InputFrame
@@ -107,7 +108,7 @@ def _unpacked(row: list[Any], players: int) -> tuple[int, InputFrame]:
     _require(_is_count(count, 1) and len(held) == players and all(map(_is_count, held)))
     if touch is not None:
         x, y = touch = (*touch,)
-        _require(_is_count(x) and _is_count(y) and x < 256 and y < 192)
+        _require(_is_count(x) and _is_count(y) and x < WIDTH and y < HEIGHT)
     source = None if captured is None else source_name(captured)
     return count, InputFrame(tuple(held), touch, source, bool(focus_lost))
 

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dsengine.assets import ENTRY_TILE, MAX_TILES, TILE, Asset, Cells, MapObject
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.errors import LimitError
 from dsengine.stage.arguments import as_tile_map
 from dsengine.stage.layers import MAP_OFFSETS, MAPS, TILE_BYTES, Layer, LayerStack
 from dsengine.stage.scanlines import Lines, per_line, register_address
 from dsengine.stage.settings import Number, check_present
-from dsengine.stage.world import HEIGHT, REAL_UNIT, UNIT, WIDTH, shortest
+from dsengine.stage.world import REAL_UNIT, UNIT, shortest
 from dsengine.video import registers as reg
 
 # The hardware's map is refilled each time the view moves this many pixels.

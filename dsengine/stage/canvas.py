@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from dsengine.assets import Asset, Sheet
 from dsengine.checks import whole
 from dsengine.color import Entry
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.stage import raster
 from dsengine.stage.arguments import as_sheet
 from dsengine.stage.colors import Ink
@@ -16,7 +17,7 @@ from dsengine.stage.layers import BITMAP_BYTES, BITMAPS, Layer, LayerStack
 from dsengine.stage.settings import Number, check_present
 from dsengine.stage.sprite import Sprite
 from dsengine.stage.text import Align, write
-from dsengine.stage.world import HEIGHT, UNIT, WIDTH
+from dsengine.stage.world import UNIT
 from dsengine.video import registers as reg
 
 # One ink for all, or one for each: a list of inks, or an array of entries from `Canvas.ink`.

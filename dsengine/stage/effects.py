@@ -4,12 +4,12 @@ import numpy as np
 
 from dsengine.checks import number, whole
 from dsengine.color import Color, channels, to_word
+from dsengine.dimensions import HEIGHT
 from dsengine.errors import LimitError
 from dsengine.stage.layers import LayerStack, check_one_effect
 from dsengine.stage.scanlines import Lines, per_line
 from dsengine.stage.settings import Setting
 from dsengine.stage.windows import EVERYTHING, Hideable, Hideables, Region, Window, layer_bits
-from dsengine.stage.world import HEIGHT
 from dsengine.video import registers as reg
 
 WINDOWS = 2

@@ -3,12 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.jit import inline, kernel
 from dsengine.oam import OAM_MATRICES
 from dsengine.stage import atlas as at
 from dsengine.stage import table as col
 from dsengine.stage.table import Ints, Reals, first_copy, is_turned, pixel_of, shown_frame, turn
-from dsengine.stage.world import HEIGHT, UNIT, WIDTH
+from dsengine.stage.world import UNIT
 from dsengine.video import registers as reg
 
 Bytes = NDArray[np.uint8]

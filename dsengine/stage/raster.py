@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.jit import inline, kernel
 from dsengine.stage.font import GLYPH_HEIGHT, GLYPH_WIDTH, LINE_HEIGHT
-from dsengine.stage.world import HEIGHT, WIDTH
 
 Bytes = NDArray[np.uint8]
 Reals = NDArray[np.float64]

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dsengine.assets import Asset
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.errors import DsError
 from dsengine.stage.arguments import SMALLEST_SCALE
 from dsengine.stage.background import Background
 from dsengine.stage.layers import LayerStack
 from dsengine.stage.scanlines import Lines, register_address
 from dsengine.stage.settings import Number
-from dsengine.stage.world import HEIGHT, WIDTH
 from dsengine.video import registers as reg
 
 SIDES = (16, 32, 64, 128)  # In cells, by the size field.

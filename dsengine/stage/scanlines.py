@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from dsengine.dimensions import HEIGHT
 from dsengine.jit import kernel
-from dsengine.stage.world import HEIGHT
 from dsengine.video import Engine
 from dsengine.video.registers import DISPCNT, REGISTER_ADDRESS
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dsengine.assets import Asset
 from dsengine.checks import number
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.errors import DsError
 from dsengine.oam import SlotAllocator
 from dsengine.palette import PALETTE_SIZE, Palette
@@ -25,7 +26,7 @@ from dsengine.stage.showing import Showing
 from dsengine.stage.sprite import Sprite
 from dsengine.stage.table import X, Y
 from dsengine.stage.text import Align, Label, TextLayer
-from dsengine.stage.world import HEIGHT, WIDTH, Camera, JoinedCamera, World
+from dsengine.stage.world import Camera, JoinedCamera, World
 from dsengine.video import Engine
 from dsengine.video import registers as reg
 from dsengine.video.state import aligned_bytes

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dsengine.checks import number, whole
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.stage import raster
 from dsengine.stage.colors import Ink
 from dsengine.stage.font import GLYPH_WIDTH, font
 from dsengine.stage.layers import MAP_OFFSETS, MAPS, TILE_BYTES, Layer, LayerStack
 from dsengine.stage.settings import Kept, Removed, Value, check_present
-from dsengine.stage.world import HEIGHT, WIDTH
 from dsengine.video import registers as reg
 
 Align = Literal["left", "center", "right"]

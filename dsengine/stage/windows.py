@@ -7,10 +7,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.stage.layers import Layer, LayerStack
 from dsengine.stage.scanlines import per_line, register_address
 from dsengine.stage.settings import Removed, Setting, check_present
-from dsengine.stage.world import HEIGHT, WIDTH
 from dsengine.video import registers as reg
 
 # What a window can hide. "effects" is the screen's shade, and the translucency of layers.

@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-WIDTH = 256
-HEIGHT = 192
+from dsengine.dimensions import HEIGHT, WIDTH
 
 # Positions are whole numbers of this many to the pixel, so that tenths, 32nds and 256ths all
 # add up without drift.

@@ -13,14 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
+from dsengine.dimensions import FPS, WIDTH
 from dsengine.files import StrPath, write_file
 
 GIF_SECONDS = 8
 # GIF counts in hundredths of a second, which every third frame fits exactly. An odd stride also
 # shows both halves of anything that blinks on alternate frames.
 GIF_STRIDE = 3
-_GIF_MILLISECONDS = 1000 * GIF_STRIDE // 60
-_WIDTH = 256
+_GIF_MILLISECONDS = 1000 * GIF_STRIDE // FPS
 
 Words = NDArray[np.uint16]
 
@@ -49,7 +49,7 @@ class RecentFrames:
     """The last `GIF_SECONDS` of play, in 15-bit colour, deflated."""
 
     def __init__(self) -> None:
-        self._frames: deque[bytes] = deque(maxlen=GIF_SECONDS * 60 // GIF_STRIDE)
+        self._frames: deque[bytes] = deque(maxlen=GIF_SECONDS * FPS // GIF_STRIDE)
         self._due = 0
 
     def __len__(self) -> int:
@@ -74,7 +74,7 @@ def save_gif(path: StrPath, frames: Iterable[bytes]) -> None:
     parts: list[bytes] = []
     before = None
     for frame in frames:
-        words = np.frombuffer(zlib.decompress(frame), np.uint16).reshape(-1, _WIDTH)
+        words = np.frombuffer(zlib.decompress(frame), np.uint16).reshape(-1, WIDTH)
         top, bottom = (0, len(words)) if before is None else _changed_rows(before, words)
         picture = _paletted(words[top:bottom])
         if before is None:

@@ -5,7 +5,8 @@ from collections import deque
 import numpy as np
 from numpy.typing import NDArray
 
-from dsengine.console import FPS, HEIGHT, WIDTH, Console
+from dsengine.console import Console
+from dsengine.dimensions import FPS, HEIGHT, WIDTH
 from dsengine.oam import OAM_SLOTS
 from dsengine.palette import Palette
 from dsengine.stage import Screen

@@ -9,7 +9,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from dsengine.console import HEIGHT, Console
+from dsengine.console import Console
+from dsengine.dimensions import HEIGHT
 from dsengine.errors import DsError
 from dsengine.files import StrPath
 from dsengine.input import source_label

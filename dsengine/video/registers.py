@@ -8,6 +8,7 @@ a wider one with `field`, and build a word with `pack`. All of it works in kerne
 ('0x1f82', 31)
 """
 
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.jit import inline
 
 
@@ -35,8 +36,8 @@ def pack(mask: int, value: int) -> int:
     return value * (mask & -mask) & mask
 
 
-SCREEN_WIDTH = 256
-SCREEN_HEIGHT = 192
+SCREEN_WIDTH = WIDTH
+SCREEN_HEIGHT = HEIGHT
 
 # An HBlank row writes `regs[i]` at REGISTER_ADDRESS + 2*i, `palette[i]` at PALETTE_ADDRESS + 2*i.
 REGISTER_ADDRESS = 0x04000000

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from pyglet import gl
 from pyglet.window import key
 
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.input.sources import KEYS
-from dsengine.window.layout import HEIGHT, WIDTH, Layout, Placement
+from dsengine.window.layout import Layout, Placement
 
 SURROUND = (0.09, 0.09, 0.11, 1.0)
 _X11_SHIFT = 1

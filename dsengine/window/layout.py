@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.input import Point
 
-WIDTH, HEIGHT = 256, 192
 GAP = 8  # Between screens, in game pixels.
 DESKTOP_SHARE = 0.9  # The rest is for the title bar and the task bar.
 

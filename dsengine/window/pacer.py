@@ -1,6 +1,7 @@
 """Sixty steps a second, whatever the monitor's rate."""
 
-STEPS_PER_SECOND = 60
+from dsengine.dimensions import FPS
+
 LONGEST_CATCH_UP = 0.1  # Seconds. After a longer stall, the game carries on from where it was.
 
 
@@ -18,7 +19,7 @@ class Pacer:
 
     def steps(self, seconds: float) -> int:
         """Return how many steps are due after `seconds` more."""
-        self._owed += min(max(seconds, 0), LONGEST_CATCH_UP) * STEPS_PER_SECOND
+        self._owed += min(max(seconds, 0), LONGEST_CATCH_UP) * FPS
         due = int(self._owed)
         self._owed -= due
         return due

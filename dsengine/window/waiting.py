@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numba.core import event
 
+from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.tools.lettering import notice
-from dsengine.window.layout import HEIGHT, WIDTH
 
 if TYPE_CHECKING:
     from dsengine.window.display import Display
