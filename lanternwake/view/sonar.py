@@ -46,7 +46,7 @@ class Sonar:
         """Draw every blip afresh."""
         canvas = self._canvas
         canvas.pixels[:, : self._dial.shape[1]] = self._dial
-        glass = [it for it in reef.creatures if not isinstance(it, Pendant)]
+        glass = [it for it in reef.creatures if it.kind != Pendant.kind]
         loose = [it for it in reef.glimmers if it.mind.state in LOOSE]
         places = _on_dial([reef.wick, *reef.lamps, *glass, *loose, *reef.wake], reef.wick.x)
         first_glass = 1 + len(reef.lamps)
