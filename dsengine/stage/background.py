@@ -45,7 +45,6 @@ class Background(Layer):
     ) -> None:
         self._map = source = as_tile_map(asset)
         super().__init__(stack, f"the background {source.name!r}", depth=depth, affine=affine)
-        stack.check_room(self.name, affine=affine)
         self.x = self.y = self.vx = self.vy = 0.0
         self.parallax = 1.0
         self.width, self.height = source.width, source.height
@@ -87,7 +86,7 @@ class Background(Layer):
 
     def properties_at(self, x: float, y: float) -> Mapping[str, object]:
         """The custom properties of the Tiled tile at a point of the world."""
-        return MappingProxyType(dict(self._lookup().properties.get(self.tile_at(x, y), {})))
+        return MappingProxyType(self._lookup().properties.get(self.tile_at(x, y), {}))
 
     def tiles_in(self, x: float, y: float, width: float, height: float) -> set[int]:
         """Every tile but 0 that a box of the world overlaps."""

@@ -40,7 +40,6 @@ class Canvas(Layer):
 
     def __init__(self, stack: LayerStack, *, depth: int) -> None:
         super().__init__(stack, "a canvas", depth=depth, affine=True)
-        stack.check_room(self.name, affine=True)
         self.x = self.y = 0
         self._bitmap = stack.bitmaps.allocate()
         self._start = BITMAPS + self._bitmap * BITMAP_BYTES

@@ -66,6 +66,7 @@ class _Column:
 
 class _Position(_Column):
     def _read(self, group: "Group", stored: Reals) -> Reals:
+        np.rint(stored, out=stored)
         if group._cast:
             table = group._cast.table
             if size := table.world.width if self._column == X else table.world.height:
@@ -172,7 +173,7 @@ class Group:
         if self._cast is None:
             return np.zeros(0)
         stored: Reals = self._cast.table.reals[column].take(self._table_rows())
-        return np.rint(stored, out=stored) if column in (X, Y) else stored
+        return stored
 
     def _put(self, column: int, values: Reals) -> None:
         assert self._cast

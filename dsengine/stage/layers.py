@@ -70,6 +70,7 @@ class Layer:
         self.depth = depth
         self.visible = True
         self.translucent = self.mosaic = False
+        stack.check_room(name, affine=affine)
 
     @property
     def alive(self) -> bool:

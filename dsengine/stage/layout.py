@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dsengine.dimensions import HEIGHT, WIDTH
-from dsengine.jit import inline, kernel
+from dsengine.jit import as_int, inline, kernel
 from dsengine.oam import OAM_MATRICES
 from dsengine.stage import atlas as at
 from dsengine.stage import table as col
@@ -48,7 +48,7 @@ def _inverse(a: float, b: float, c: float, d: float) -> int:
     scale = 256 / (a * d - b * c)
     packed = 0
     for element in (a, -c, -b, d):
-        packed = packed << 16 | np.int64(np.rint(element * scale)) & 0xFFFF  # type: ignore[assignment]
+        packed = packed << 16 | as_int(np.rint(element * scale)) & 0xFFFF
     return packed
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dsengine.dimensions import HEIGHT, WIDTH
-from dsengine.jit import inline, kernel
+from dsengine.jit import as_int, inline, kernel
 from dsengine.stage.font import GLYPH_HEIGHT, GLYPH_WIDTH, LINE_HEIGHT
 
 Bytes = NDArray[np.uint8]
@@ -18,7 +18,7 @@ NEWLINE = ord("\n")
 @inline
 def _whole(coordinate: float) -> int:
     held = min(coordinate, FARTHEST) if coordinate > -FARTHEST else -FARTHEST
-    return np.int64(np.floor(held))  # type: ignore[return-value]
+    return as_int(np.floor(held))
 
 
 @inline

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dsengine.jit import inline, kernel
+from dsengine.jit import as_int, inline, kernel
 from dsengine.stage.world import UNIT, World
 
 # Columns of `reals`. Velocities are in pixels, other lengths in units, and angles in degrees
@@ -60,7 +60,7 @@ def shown_frame(ints: Ints, timeline: Ints, row: Row, now: int) -> int:
     age, length = now - ints[START, row], ints[LENGTH, row]
     if age >= length:
         age = age % length if ints[FLAGS, row] & LOOPS else length - 1
-    return timeline[ints[TIMELINE, row] + age]  # type: ignore[no-any-return]
+    return as_int(timeline[ints[TIMELINE, row] + age])
 
 
 @kernel

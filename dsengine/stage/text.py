@@ -140,7 +140,6 @@ class TextLayer(Layer):
 
     def __init__(self, stack: LayerStack) -> None:
         super().__init__(stack, "the text", depth=TEXT_DEPTH, affine=False)
-        stack.check_room(self.name, affine=False)
         self.labels: list[Label] = []
         self.stale = True
         self._bitmap = np.zeros((HEIGHT, WIDTH), np.uint8)

@@ -43,14 +43,13 @@ class _Things(Setting[Any]):
 class Region:
     """`hide` is what does not show inside it. `only_inside` is what shows nowhere else."""
 
-    __slots__ = ("_spans", "_stack", "_values")
+    __slots__ = ("_stack", "_values")
 
     hide, only_inside = _Things(), _Things()
 
     def __init__(self, stack: LayerStack, hide: Hideables, only_inside: Hideables) -> None:
         self._stack = stack
         self._values: dict[str, Any] = {}
-        self._spans = np.zeros(HEIGHT, np.int64)
         self.hide, self.only_inside = hide, only_inside
 
     @property
@@ -72,7 +71,11 @@ class Window(Region):
     The hardware has 8 bits for an edge, so some shapes stop a pixel short of the right side.
     """
 
-    __slots__ = ()
+    __slots__ = ("_spans",)
+
+    def __init__(self, stack: LayerStack, hide: Hideables, only_inside: Hideables) -> None:
+        super().__init__(stack, hide, only_inside)
+        self._spans = np.zeros(HEIGHT, np.int64)
 
     def rect(self, x: float, y: float, width: float, height: float) -> "Window":
         """Make it a rectangle."""
