@@ -5,11 +5,10 @@ hit enough calms down and rains, which the seedlings love.
 """
 
 import math
-import textwrap
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from things import GROUND, HEAVIEST_SNOW, HINGE, Cloud, Holes, Kite, Roof, Seedling, Stone, art
+from things import GROUND, HEAVIEST_SNOW, Cloud, Holes, Kite, Roof, Seedling, Stone, art
 from weather import FLAKE, LUMP, STONE, WEEK, Forecast
 
 import dsengine as ds
@@ -62,11 +61,11 @@ class Garden(ds.Scene):
         self.forecast: Forecast = WEEK[self.progress.day]
 
     def start(self) -> None:
+        self.bottom.join(self.top)
         overhead, middle, horizon = self.forecast.sky
         self.top.backdrop = ds.gradient(overhead, middle)
         self.top.sprite(art["sun"], x=200, y=18, depth=10)
         self.bottom.backdrop = ds.gradient(middle, horizon, horizon)
-        self.bottom.camera.y = HINGE
         self.bottom.background(art["garden"], parallax=0)
         self.roof = Roof(self.bottom, self.progress.holes)
         self.seedlings = [Seedling(self.bottom, x) for x in POTS]
@@ -102,7 +101,7 @@ class Notice(Garden):
         )
         self.top.text(body, x=128, y=138, align="center")
         if best.notice:
-            self.bottom.text(textwrap.fill(best.notice, 40), x=8, y=4, shadow=INK)
+            self.bottom.text(best.notice, x=8, y=4, wrap=240, shadow=INK)
 
     def update(self, pad: ds.Pad) -> None:
         if pad.pressed(ds.Button.A):
@@ -120,7 +119,7 @@ class Day(Garden):
         self.over = False
         self.clouds: ds.Pool[Cloud] = ds.Pool()
         self.stones: ds.Pool[Stone] = ds.Pool()
-        self.rain: ds.Pool[tuple[ds.Sprite, ds.Sprite]] = ds.Pool()
+        self.rain: ds.Pool[ds.Sprite] = ds.Pool()
         self.top.text(self.forecast.day, x=6, y=5, shadow=INK)
         self.status = self.top.text("", x=250, y=5, align="right", shadow=INK)
         self.gathering = self.every(CLOUD_FRAMES, self.gather_cloud)
@@ -161,11 +160,7 @@ class Day(Garden):
                 self.stones.add(Stone(self, kind, x, y, vx=vx))
         elif mood == "raining" and cloud.mood.frames % 5 == 0:
             x += self.random.uniform(-22, 22)
-            high, low = (
-                screen.sprite(art["drop"], x, y, vy=3, depth=1)
-                for screen in (self.top, self.bottom)
-            )
-            self.rain.add((high, low))
+            self.rain.add(self.top.sprite(art["drop"], x, y, vy=3, depth=1))
         elif cloud.sprite.y < -cloud.sprite.height:
             cloud.sprite.remove()
             self.clouds.remove(cloud)
@@ -175,12 +170,12 @@ class Day(Garden):
             self.melt(stone)
         elif stone.flicked:
             self.hit_cloud(stone)
-        elif stone.vy > 0 and stone.low.touches(self.kite.sprite):
+        elif stone.vy > 0 and stone.sprite.touches(self.kite.sprite):
             self.meet_kite(stone)
         elif stone.kind is FLAKE:
             if self.roof.catch_snow(stone):
                 self.melt(stone)
-        elif self.roof.canvas.touches(stone.low):
+        elif self.roof.canvas.touches(stone.sprite):
             self.roof.chip(stone)
             self.shatter(stone, TINKLE)
         else:
@@ -193,13 +188,13 @@ class Day(Garden):
             self.kite.snow = min(self.kite.snow + (not self.kite.flicking), HEAVIEST_SNOW)
             self.melt(stone)
         elif self.kite.flicking:
-            self.sound(THWACK, stone.low)
+            self.sound(THWACK, stone.sprite)
             self.flick(stone, 1.6 * glance)
         elif stone.bounced:
             self.shatter(stone, BOING)
         else:
             stone.vx, stone.vy, stone.bounced = 0.6 * glance, -BOUNCE_SPEED, True
-            self.sound(BOING, stone.low)
+            self.sound(BOING, stone.sprite)
 
     def flick(self, stone: Stone, vx: float) -> None:
         if stone.kind is LUMP:
@@ -211,7 +206,7 @@ class Day(Garden):
 
     def hit_cloud(self, stone: Stone) -> None:
         for cloud in self.clouds:
-            if cloud.cross and stone.high.touches(cloud.sprite):
+            if cloud.cross and stone.sprite.touches(cloud.sprite):
                 cloud.take_hit()
                 self.score += HIT_POINTS if cloud.cross else CALM_POINTS
                 self.shatter(stone, OOF if cloud.cross else SIGH)
@@ -219,21 +214,19 @@ class Day(Garden):
 
     def hit_seedling(self, stone: Stone) -> None:
         for seedling in self.seedlings:
-            if seedling.growing and stone.low.touches(seedling.sprite):
+            if seedling.growing and stone.sprite.touches(seedling.sprite):
                 seedling.bruise()
                 self.shatter(stone, CRUNCH)
                 return
 
     def update_rain(self) -> None:
         for drop in self.rain:
-            high, low = drop
-            if low.y > GROUND - 12:
+            if drop.y > GROUND - 12:
                 self.feed(
-                    min(self.seedlings, key=lambda it: abs(it.sprite.center[0] - low.x)),
+                    min(self.seedlings, key=lambda it: abs(it.sprite.center[0] - drop.x)),
                     RAIN_GROWTH,
                 )
-                high.remove()
-                low.remove()
+                drop.remove()
                 self.rain.remove(drop)
 
     def shaded(self, seedling: Seedling) -> bool:
@@ -266,14 +259,12 @@ class Day(Garden):
         self.after(90, lambda: self.switch(following))
 
     def shatter(self, stone: Stone, sound: ds.Sound) -> None:
-        self.sound(sound, stone.low)
-        for sprite in (stone.high, stone.low):
-            sprite.explode(frames=12, speed=1, grid=2)
+        self.sound(sound, stone.sprite)
+        stone.sprite.explode(frames=12, speed=1, grid=2)
         self.stones.remove(stone)
 
     def melt(self, stone: Stone) -> None:
-        stone.high.remove()
-        stone.low.remove()
+        stone.sprite.remove()
         self.stones.remove(stone)
 
     def sound(self, sound: ds.Sound, source: ds.Sprite) -> None:

@@ -24,22 +24,19 @@ Holes = NDArray[np.bool_]
 
 
 class Stone:
-    """A piece of hail. Each screen has its own sprites, so it is one on each."""
+    """A piece of hail, which falls from behind the clouds and in front of the kite."""
 
     def __init__(self, scene: ds.Scene, kind: Hail, x: float, y: float, *, vx: float = 0) -> None:
         self.kind, self.x, self.y, self.vx, self.vy = kind, x, y, vx, kind.speed
         self.flicked = self.bounced = False
-        self.high = scene.top.sprite(art[kind.name], depth=1)
-        self.low = scene.bottom.sprite(art[kind.name], depth=-1)
-        self.high.center = self.low.center = x, y
+        self.sprite = scene.top.sprite(art[kind.name], center=(x, y), depth=-1)
 
     def move(self, wind: float) -> None:
         self.vy = min(self.vy + GRAVITY, self.kind.speed)
         self.flicked &= self.vy < 0  # It is plain hail again once it falls.
         self.x += self.vx + (0 if self.flicked else wind)
         self.y += self.vy
-        for sprite in (self.high, self.low):
-            sprite.center, sprite.frame = (self.x, self.y), int(self.flicked)
+        self.sprite.center, self.sprite.frame = (self.x, self.y), int(self.flicked)
 
 
 class Kite:
@@ -89,7 +86,7 @@ class Cloud:
     ) -> None:
         self.kind, self.temper = kind, kind.temper
         self.random, self.targets = scene.random, targets
-        self.sprite = scene.top.sprite(art[kind.name], y=y)
+        self.sprite = scene.top.sprite(art[kind.name], y=y, depth=-2)
         self.sprite.x = self.random.choice([-self.sprite.width, 256])
         self.mood = ds.StateMachine[str](
             {
@@ -178,7 +175,7 @@ class Roof:
         return holes
 
     def chip(self, stone: Stone) -> None:
-        x, y = stone.x, stone.y - HINGE + stone.low.height / 2
+        x, y = stone.x, stone.y - HINGE + stone.sprite.height / 2
         self.canvas.erase(art["chip"], x - 16, y - 16, frame=stone.kind.chip)
 
     def catch_snow(self, flake: Stone) -> bool:

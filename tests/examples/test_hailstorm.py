@@ -149,6 +149,7 @@ def test_a_flick_splits_a_lump(console, day):
 
 
 def test_two_hits_calm_a_grumbler_which_rains_and_leaves(console, day):
+    scenery = day.top.stats.sprites
     cloud = park_cloud(day, 128)
     for score in (10, 60):
         assert cloud.cross
@@ -158,7 +159,7 @@ def test_two_hits_calm_a_grumbler_which_rains_and_leaves(console, day):
     console.step(frames=300)
     watered = sum(seedling.growth for seedling in day.seedlings[1:4])
     assert watered > 3 * day.seedlings[0].growth + 400
-    assert (len(day.clouds), len(day.rain), day.top.stats.sprites) == (0, 0, 1)
+    assert (len(day.clouds), len(day.rain), day.top.stats.sprites) == (0, 0, scenery)
 
 
 def test_falling_hail_does_not_hurt_a_cloud(console, day):
