@@ -2,12 +2,19 @@
 
 import contextlib
 import os
-from collections.abc import Mapping
+import re
+import time
+import zlib
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from dsengine.errors import BadFileError
 
 StrPath = str | os.PathLike[str]
+
+# A file is written under such a name and then renamed. The first number stands for its own name.
+DRAFT = re.compile(r"\.dsengine-([0-9a-f]{8})-[0-9a-f]{16}\.tmp")
+ABANDONED_SECONDS = 3600
 
 
 def read_bytes(path: StrPath, *, limit: int) -> bytes:
@@ -35,7 +42,8 @@ def write_files(files: Mapping[Path, bytes], *, sync: bool = False) -> None:
 
     `sync` waits for the disk, which suits data that cannot be made again.
     """
-    drafts = {path: path.with_name(f".{os.urandom(8).hex()}.tmp") for path in files}
+    _clear_drafts(files)
+    drafts = {path: _new_draft(path, _tag(path)) for path in files}
     path = Path()
     new_folders: list[Path] = []
     try:
@@ -43,13 +51,15 @@ def write_files(files: Mapping[Path, bytes], *, sync: bool = False) -> None:
             if path.is_dir():
                 raise BadFileError(path, "is a folder. Move it, or choose another name.")
             _make_folder(path.parent, new_folders)
-            with draft.open("wb") as file:
-                file.write(files[path])
-                if sync:
-                    file.flush()
-                    os.fsync(file.fileno())
+            _write_draft(draft, files[path], sync=sync)
         for path in files:
-            drafts[path].replace(path)
+            try:
+                drafts[path].replace(path)
+            except FileNotFoundError:
+                # Another save has cleared it. One that is tagged for no file is safe from the next.
+                drafts[path] = _new_draft(path, os.urandom(4).hex())
+                _write_draft(drafts[path], files[path], sync=sync)
+                drafts[path].replace(path)
             del drafts[path]
     except OSError as error:
         raise BadFileError(
@@ -62,6 +72,35 @@ def write_files(files: Mapping[Path, bytes], *, sync: bool = False) -> None:
         for folder in reversed(new_folders if drafts else []):
             with contextlib.suppress(OSError):  # It stays if anything is in it.
                 folder.rmdir()
+
+
+def _tag(path: Path) -> str:
+    return f"{zlib.crc32(os.fsencode(path.name)):08x}"
+
+
+def _new_draft(path: Path, tag: str) -> Path:
+    return path.parent / f".dsengine-{tag}-{os.urandom(8).hex()}.tmp"
+
+
+def _write_draft(draft: Path, data: bytes, *, sync: bool) -> None:
+    with draft.open("wb") as file:
+        file.write(data)
+        if sync:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def _clear_drafts(paths: Collection[Path]) -> None:
+    """Remove what killed saves left: any draft of these files, and old drafts beside them."""
+    ours = {(path.parent, _tag(path)) for path in paths}
+    long_ago = time.time() - ABANDONED_SECONDS
+    for folder in {folder for folder, _ in ours}:
+        with contextlib.suppress(OSError):
+            for found in filter(None, map(DRAFT.fullmatch, os.listdir(folder))):  # noqa: PTH208
+                draft = folder / found[0]
+                with contextlib.suppress(OSError):
+                    if (folder, found[1]) in ours or draft.stat().st_mtime < long_ago:
+                        draft.unlink()
 
 
 def _make_folder(folder: Path, made: list[Path]) -> None:

@@ -1,5 +1,8 @@
 import errno
 import os
+import subprocess
+import sys
+import time
 
 import pytest
 
@@ -46,3 +49,63 @@ def test_a_failed_write_takes_away_the_folders_that_it_made_and_no_others(tmp_pa
     with pytest.raises(BadFileError, match="taken: is a folder"):
         write_files({tmp_path / name: b"new" for name in names})
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["empty", "taken"]
+
+
+STALLED_SAVE = """
+import os, sys
+from dsengine.files import write_file
+
+def stall(descriptor):
+    print(flush=True)
+    sys.stdin.readline()
+
+os.fsync = stall
+write_file(sys.argv[1], b"child")
+"""
+
+
+def stalled_save(path):
+    """A process that has written its draft, and waits for its input before each rename."""
+    command = [sys.executable, "-c", STALLED_SAVE, path]
+    child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    assert child.stdout.readline()
+    return child
+
+
+def killed_save(path):
+    with stalled_save(path) as child:
+        child.kill()
+
+
+def contents(folder):
+    return sorted(path.read_bytes() for path in folder.iterdir())
+
+
+def test_killed_saves_leave_one_draft_which_the_next_save_clears(tmp_path):
+    write_file(tmp_path / "scores", b"old")
+    for _ in range(3):
+        killed_save(tmp_path / "scores")
+    assert (tmp_path / "scores").read_bytes() == b"old"
+    assert contents(tmp_path) == [b"child", b"old"]
+    write_file(tmp_path / "scores", b"new")
+    assert contents(tmp_path) == [b"new"]
+
+
+def test_another_files_draft_is_cleared_after_an_hour_and_a_users_files_never(tmp_path):
+    killed_save(tmp_path / "never-saved-again.gif")
+    for name in (".scores.tmp", ".0123456789abcdef.tmp", ".dsengine-notes.tmp"):
+        (tmp_path / name).write_bytes(b"mine")
+    for minutes, drafts in ((59, [b"child"]), (61, [])):
+        for path in tmp_path.iterdir():
+            os.utime(path, (0, time.time() - 60 * minutes))
+        write_file(tmp_path / "scores", b"new")
+        assert contents(tmp_path) == [*drafts, b"mine", b"mine", b"mine", b"new"]
+
+
+def test_a_save_succeeds_however_often_others_overtake_it(tmp_path):
+    with stalled_save(tmp_path / "scores") as child:
+        write_file(tmp_path / "scores", b"first")
+        os.write(child.stdin.fileno(), b"\n")
+        child.stdout.readline()
+        write_file(tmp_path / "scores", b"second")
+    assert (child.returncode, contents(tmp_path)) == (0, [b"child"])
