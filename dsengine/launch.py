@@ -89,6 +89,7 @@ def _play(session: Session) -> RunResult:
         # would later take several frames each time, so they are frozen before play.
         restore_collector = gc.enable if gc.isenabled() else gc.disable
         cleanup.callback(restore_collector)
+        cleanup.callback(gc.unfreeze)
         gc.disable()
         if session.options.headless or session.options.replay is not None:
             cleanup.enter_context(nothing_saved())  # Nobody is earning these scores.
@@ -104,7 +105,6 @@ def _play(session: Session) -> RunResult:
             loop = player.play
         session.start()
         gc.freeze()
-        cleanup.callback(gc.unfreeze)
         restore_collector()
         with _postponing_signals(session.stop):
             began = time.perf_counter()
@@ -165,8 +165,10 @@ def _warm_up() -> None:
         say_compiling()
         gc.enable()  # Compiling does make garbage.
 
+    gc.freeze()  # Or the search below would cover every import.
     with on_compile(announce):
         warm_up()
+    gc.collect()  # The screen that it drew on is 10 MB.
 
 
 def _play_headless(session: Session) -> None:

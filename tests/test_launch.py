@@ -162,3 +162,18 @@ def test_a_file_that_cannot_be_written_costs_neither_the_others_nor_the_scenes_l
     with pytest.raises(ds.BadFileError, match="is a folder"):
         headless(scene, frames=1, record=tmp_path / "run", wav=tmp_path / "heard.wav")
     assert (scene.left, (tmp_path / "heard.wav").exists()) == (True, True)
+
+
+def test_only_the_two_screens_memory_is_held_in_play():
+    program = """
+import gc, dsengine as ds
+from dsengine.video import Engine
+
+class Count(ds.Scene):
+    def update(self, pad):
+        gc.unfreeze()
+        print(sum(type(it) is Engine for it in gc.get_objects()))
+
+ds.run(Count, options=ds.RunOptions(headless=True, frames=1))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program]) == b"2\n"

@@ -71,19 +71,22 @@ class RecentFrames:
 
 def save_gif(path: StrPath, frames: Iterable[bytes]) -> None:
     """Write a looping GIF. Pillow's `save` would hold every frame at once, so they go singly."""
-    parts: list[bytes] = []
+    data = io.BytesIO()
     before = None
     for frame in frames:
         words = np.frombuffer(zlib.decompress(frame), np.uint16).reshape(-1, WIDTH)
         top, bottom = (0, len(words)) if before is None else _changed_rows(before, words)
         picture = _paletted(words[top:bottom])
         if before is None:
-            parts += GifImagePlugin.getheader(picture.copy(), info={"loop": 0})[0]
-        parts += GifImagePlugin.getdata(
+            data.writelines(GifImagePlugin.getheader(picture.copy(), info={"loop": 0})[0])
+        parts = GifImagePlugin.getdata(
             picture, (0, top), duration=_GIF_MILLISECONDS, include_color_table=True
         )
+        data.writelines(parts)
+        parts.clear()  # Pillow's list is in a cycle, so it would wait for the collector.
         before = words
-    write_file(path, b"".join([*parts, b";"]))
+    data.write(b";")
+    write_file(path, data.getvalue())
 
 
 def _changed_rows(before: Words, after: Words) -> tuple[int, int]:

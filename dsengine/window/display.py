@@ -24,12 +24,15 @@ _KEY_ALIASES = MappingProxyType(
 class Display(pyglet.window.Window):  # type: ignore[misc]
     """A resizable window that fits the desktop, unless it is given a `scale`."""
 
+    projection = None  # pyglet's own would look for the shader that `_create_projection` makes.
+
     def __init__(self, caption: str, scale: int | None) -> None:
         self.layout = self._windowed_layout = Layout()
         desktop = pyglet.display.get_display().get_default_screen()
         self._desktop = desktop.width, desktop.height
         size = self.layout.size(scale or self.layout.scale_for_desktop(*self._desktop))
-        super().__init__(*size, caption=caption, resizable=True)
+        flat = gl.Config(double_buffer=True, depth_size=0, major_version=3, minor_version=3)
+        super().__init__(*size, caption=caption, resizable=True, config=flat)
         self.set_minimum_size(*self.layout.size(1))
         self._wanted_scale = self.placement.scale
         self._fitted_scale = self._wanted_scale
@@ -100,6 +103,9 @@ class Display(pyglet.window.Window):  # type: ignore[misc]
         points = self.get_pixel_ratio() if pyglet.compat_platform == "darwin" else 1
         self.set_minimum_size(*(round(side / points) for side in layout.size(1)))
         self.set_size(*(round(side / points) for side in layout.size(self._fitted_scale)))
+
+    def _create_projection(self) -> None:
+        """Nothing is drawn with pyglet's shader, and compiling it takes 8 MB."""
 
     def _event_text_symbol(self, event: Any) -> Any:
         # X11 only. Shift changes a key's symbol, so a key could go down as "1" and come up as "!".
