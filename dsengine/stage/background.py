@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 from dsengine.assets import ENTRY_TILE, MAX_TILES, TILE, Asset, Cells, MapObject
 from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.errors import LimitError
+from dsengine.stage import seams
 from dsengine.stage.arguments import as_tile_map
 from dsengine.stage.layers import MAP_OFFSETS, MAPS, TILE_BYTES, Layer, LayerStack
 from dsengine.stage.scanlines import Lines, per_line, register_address
 from dsengine.stage.settings import Number, check_present
-from dsengine.stage.world import REAL_UNIT, UNIT, shortest
+from dsengine.stage.world import REAL_UNIT, UNIT, World, shortest
 from dsengine.video import registers as reg
 
 # The hardware's map is refilled each time the view moves this many pixels.
@@ -35,7 +36,8 @@ class Background(Layer):
 
     __slots__ = (
         *("_blank", "_cells", "_corner", "_entries", "_line_x", "_line_y", "_map", "_repeat"),
-        *("_laps", "_side", "_streams_x", "_streams_y", "_tiles", "height", "width"),
+        *("_laps", "_laps_for", "_clear", "_recut", "_register", "_side", "_streams_x"),
+        *("_streams_y", "_tiles", "height", "width"),
     )
 
     x, y, vx, vy, parallax = Number(), Number(), Number(), Number(), Number()
@@ -60,8 +62,11 @@ class Background(Layer):
         self._streams_y, self._streams_x = (
             not repeat or self._side % cells != 0 for cells in self._entries.shape
         )
-        self._corner: tuple[int, int] | None = None
+        self._corner: object = None  # Stands for the part of the map that the hardware holds.
         self._laps = (0, 0)  # The pixels between the copies that a wrapping world shows.
+        self._laps_for: tuple[World | None, float] = None, 1.0  # A world and a parallax.
+        # If a lap is no whole number of tiles, the scrolls each way that keep clear of its seam.
+        self._clear: tuple[float, ...] = ()
         stack.add(self)
 
     @property
@@ -74,6 +79,8 @@ class Background(Layer):
         check_present(self._stack)
         self._line_x = None if x is None else self._shifts(x, self._streams_x)
         self._line_y = None if y is None else self._shifts(y, self._streams_y)
+        if self._clear:
+            self._find_seams()
 
     def tile_at(self, x: float, y: float) -> int:
         """What lies at a point of the world: the id in a Tiled map, or an image's tile number.
@@ -93,8 +100,10 @@ class Background(Layer):
         if width <= 0 or height <= 0:
             return set()
         cells = self._lookup()
-        xs = [*range(floor(x), ceil(x + width), cells.width), ceil(x + width) - 1]
-        ys = [*range(floor(y), ceil(y + height), cells.height), ceil(y + height) - 1]
+        world = self._stack.camera.world
+        left, top = self._lap_start(world)
+        xs = _probes(x, width, cells.width, self.x + left, world.width)
+        ys = _probes(y, height, cells.height, self.y + top, world.height)
         return {self.tile_at(across, down) for across in xs for down in ys} - {0}
 
     def set_tile(self, x: float, y: float, tile: int) -> None:
@@ -141,11 +150,23 @@ class Background(Layer):
     def _cell(self, cells: Cells, x: float, y: float) -> tuple[int, int] | None:
         world = self._stack.camera.world
         rows, columns = cells.ids.shape
-        row = int(world.wrap_y(y - self.y) // cells.height)
-        column = int(world.wrap_x(x - self.x) // cells.width)
+        uneven = world.width % (columns * cells.width) or world.height % (rows * cells.height)
+        left, top = self._lap_start(world) if uneven else (0, 0)
+        row = int((top + world.wrap_y(y - self._values["y"] - top)) // cells.height)
+        column = int((left + world.wrap_x(x - self._values["x"] - left)) // cells.width)
         if self._repeat:
             return row % rows, column % columns
         return (row, column) if 0 <= row < rows and 0 <= column < columns else None
+
+    def _lap_start(self, world: World) -> tuple[int, int]:
+        """The pixel of the map from which one lap of the world is counted.
+
+        A repeating picture runs on over the seam, so its lap is the one around the view.
+        """
+        if not self._repeat:
+            return 0, 0
+        x, y = self._scroll()
+        return x - (world.width - WIDTH) // 2, y - (world.height - HEIGHT) // 2
 
     def _blank_tile(self) -> int:
         blanks = np.flatnonzero(~self._tiles.any(axis=(1, 2)))
@@ -175,9 +196,17 @@ class Background(Layer):
         return super()._control() | reg.BG_8BIT | reg.BG_SIZE
 
     def _install(self) -> None:
+        self._write_tiles(self._tiles)
+        self._register = reg.BGHOFS + reg.SCROLL_STRIDE * self.number
+        self._corner, self._recut = None, False
+
+    def _write_tiles(self, tiles: NDArray[np.uint8]) -> None:
         start = self.number * TILE_BYTES
-        self._stack.vram[start : start + self._tiles.size] = self._tiles.ravel()
-        self._corner = None
+        self._stack.vram[start : start + tiles.size] = tiles.ravel()
+
+    def _write_map(self, cells: NDArray[np.uint16]) -> None:
+        start = MAPS + MAP_OFFSETS[self.number]
+        self._stack.vram[start : start + cells.nbytes].view(np.uint16)[:] = self._arranged(cells)
 
     def _advance(self) -> None:
         values = self._values
@@ -189,20 +218,40 @@ class Background(Layer):
     def _scroll(self) -> tuple[int, int]:
         """The pixel of the map that is at the screen's top-left corner."""
         camera, values = self._stack.camera, self._values
-        share = values["parallax"] / REAL_UNIT
+        parallax = values["parallax"]
+        share = parallax / REAL_UNIT
         x = floor(camera.travel_x * share + HALF_UNIT) - floor(values["x"] + HALF_UNIT)
         y = floor(camera.travel_y * share + HALF_UNIT) - floor(values["y"] + HALF_UNIT)
         if self._repeat:
             return x, y
-        laps = _lap(camera.world.width, self.parallax), _lap(camera.world.height, self.parallax)
-        if laps != self._laps:
-            self._laps, self._corner = laps, None
-        return _nearest(x, WIDTH, self.width, laps[0]), _nearest(y, HEIGHT, self.height, laps[1])
+        world = camera.world
+        if world is not self._laps_for[0] or parallax != self._laps_for[1]:
+            self._laps_for = world, parallax
+            laps = _lap(world.width, parallax), _lap(world.height, parallax)
+            if laps != self._laps:
+                self._set_laps(*laps)
+        across, down = self._laps
+        return (
+            _nearest(x, WIDTH, self.width, across) if across else x,
+            _nearest(y, HEIGHT, self.height, down) if down else y,
+        )
+
+    def _set_laps(self, across: int, down: int) -> None:
+        self._laps, self._corner = (across, down), None
+        self._find_seams()
+
+    def _find_seams(self) -> None:
+        (rows, columns), (across, down) = self._entries.shape, self._laps
+        self._clear = ()
+        if across % TILE or down % TILE:
+            self._clear += seams.clear_scrolls(columns, across, WIDTH, self._line_x)
+            self._clear += seams.clear_scrolls(rows, down, HEIGHT, self._line_y)
 
     def _commit(self) -> None:
         x, y = self._scroll()
-        self._stream(x, y)
-        stack, register = self._stack, reg.BGHOFS + reg.SCROLL_STRIDE * self.number
+        if not (self._clear and self._stream_seam(x, y)):
+            self._stream(x, y)
+        stack, register = self._stack, self._register
         stack.regs[register], stack.regs[register + 1] = x & 0xFFFF, y & 0xFFFF
         if self._line_x is not None:
             stack.scanlines.add(register_address(register), self._line_x, x)
@@ -211,17 +260,44 @@ class Background(Layer):
 
     def _stream(self, x: int, y: int) -> None:
         """Have the hardware's map hold the cells around a view."""
-        corner = x // STREAM_STEP * self._streams_x, y // STREAM_STEP * self._streams_y
+        corner = (
+            x // STREAM_STEP if self._streams_x else 0,
+            y // STREAM_STEP if self._streams_y else 0,
+        )
         if corner == self._corner:
             return
+        if self._recut:
+            self._install()
         self._corner = corner
         rows = self._sources(corner[1], HEIGHT, len(self._entries), self._laps[1])
         columns = self._sources(corner[0], WIDTH, self._entries.shape[1], self._laps[0])
         cells = self._entries[rows[:, None], columns]
         if not self._repeat:
             cells[rows < 0] = cells[:, columns < 0] = self._blank
-        start = MAPS + MAP_OFFSETS[self.number]
-        self._stack.vram[start : start + cells.nbytes].view(np.uint16)[:] = self._arranged(cells)
+        self._write_map(cells)
+
+    def _stream_seam(self, x: int, y: int) -> bool:
+        """If a seam that is off the grid is in view, have the hardware hold just that view."""
+        left, right, top, bottom = self._clear
+        if left <= x <= right and top <= y <= bottom:
+            return False
+        shown = (
+            seams.cells_shown(x, WIDTH, self._line_x),
+            seams.cells_shown(y, HEIGHT, self._line_y),
+        )
+        if shown != self._corner:
+            tiles, entries = seams.recut(self._tiles, self._entries, shown, self._laps)
+            if len(tiles) > MAX_TILES:
+                raise LimitError(
+                    f"{self.name} needs {len(tiles)} tiles to cross the world's seam with lines "
+                    f"shifted, and a layer has {MAX_TILES}. Make the world a multiple of 8 pixels."
+                )
+            cells = np.zeros((self._side, self._side), np.uint16)
+            cells[np.ix_(*(np.array(it) % self._side for it in shown[::-1]))] = entries
+            self._write_tiles(tiles)
+            self._write_map(cells)
+            self._corner, self._recut = shown, True
+        return True
 
     def _sources(self, corner: int, view: int, cells: int, lap: int) -> NDArray[np.int64]:
         """Along one axis, the map's cell for each of the hardware's; -1 for none."""
@@ -247,7 +323,17 @@ def _lap(world_size: int, parallax: float) -> int:
 def _nearest(scroll: int, view: int, size: int, lap: int) -> int:
     """Along one axis, the scroll into whichever copy of a map is nearest the view's centre."""
     centered = (min(size, lap) - view) // 2
-    return centered + int(shortest(scroll - centered, lap)) if lap else scroll
+    return centered + int(shortest(scroll - centered, lap))
+
+
+def _probes(start: float, length: float, step: int, seam: float, lap: int) -> list[int]:
+    """Along one axis, a pixel in each cell that a span overlaps. A seam may cut a cell short."""
+    first, end = floor(start), ceil(start + length)
+    probes = [*range(first, end, step), end - 1]
+    if lap:
+        probes += range(first + (ceil(seam) - 1 - first) % lap, end, lap)
+        probes += range(first + (ceil(seam) - first) % lap, end, lap)
+    return probes
 
 
 def _cell_entries(cells: Cells, cell: tuple[int, int]) -> tuple[slice, slice]:

@@ -64,6 +64,15 @@ class RotatingBackground(Background):
                 return side
         return SIDES[-1]
 
+    def _set_laps(self, across: int, down: int) -> None:
+        super()._set_laps(across, down)
+        if 0 < across < self.width + WIDTH or 0 < down < self.height + HEIGHT:
+            # Two copies can be in view, so it must be streamed after all.
+            self._side, self._wraps = SIDES[-1], True
+            self._streams_x = self._streams_y = True
+            # This frame's controls have been written already.
+            self._stack.regs[reg.BGCNT + self.number] |= reg.BG_SIZE | reg.BG_WRAP
+
     def _control(self) -> int:
         control = super()._control() & ~(reg.BG_BITMAP | reg.BG_SIZE)
         size = reg.pack(reg.BG_SIZE, SIDES.index(self._side))
@@ -84,7 +93,8 @@ class RotatingBackground(Background):
 
     def _commit(self) -> None:
         x, y = self._scroll()
-        self._stream(x, y)
+        if not (self._clear and self._lies_square() and self._stream_seam(x, y)):
+            self._stream(x, y)
         pivot_x, pivot_y = self.pivot
         radians, step = math.radians(self.angle), 256 / max(self.scale, SMALLEST_SCALE)
         cos, sin = round(math.cos(radians) * step), round(math.sin(radians) * step)
@@ -102,6 +112,9 @@ class RotatingBackground(Background):
         down = np.arange(HEIGHT) + (0 if self._line_y is None else self._line_y)
         self._stack.write_matrix(self.number, cos, 0, -sin, 0, 0, 0)
         self._start_lines(start_x + cos * across + sin * down, start_y - sin * across + cos * down)
+
+    def _lies_square(self) -> bool:
+        return self._wraps and self.angle % 360 == 0 and self.scale == 1 and not self._floor
 
     def _commit_floor(
         self, eye_x: float, eye_y: float, radians: float, horizon: int, height: float, focus: float

@@ -169,3 +169,78 @@ def test_an_images_tiles_are_replaced_in_one_layer_only(screen):
     layer.set_tile(8, 0, 0)
     assert (layer.tile_at(0, 0), layer.tile_at(8, 0), other.tile_at(0, 0)) == (2, 0, 1)
     assert_array_equal(seen(screen), painted((art.pixels[0, :, 8:], 0, 0)))
+
+
+def flat_tiles(columns, rows):
+    """A picture whose tile number n is all of the colour n."""
+    return sheet(np.arange(1, columns * rows + 1).reshape(rows, -1).repeat(8, 0).repeat(8, 1))
+
+
+@pytest.mark.parametrize("kind", ["background", "rotating_background"])
+@pytest.mark.parametrize("repeat", [True, False])
+@pytest.mark.parametrize("size", [(256, 192), (300, 0), (333, 250), (1000, 0), (101, 67)])
+def test_the_tile_at_a_point_is_the_one_drawn_there_on_every_lap(screen, kind, repeat, size):
+    screen.world, camera = ds.World(*size), screen.camera
+    layer = getattr(screen, kind)(flat_tiles(22, 11), repeat=repeat)
+    layer.x, layer.y = 21, -5
+    random = np.random.default_rng(1)
+    for step in [29] * 40 + [-31] * 80:
+        camera.x += step
+        camera.y += step // 2 if size[1] else 0
+        frame = seen(screen)
+        for point in random.integers(0, (256, 192), (30, 2)).tolist():
+            place = camera.to_world(*point)
+            x, y = map(int, camera.to_screen(*place))
+            assert layer.tile_at(*place) == frame[y, x]
+
+
+def lapped(art, width, height):
+    """One lap of a world that holds a picture once."""
+    return sheet(np.pad(art.pixels[0], ((0, height), (0, width)))[:height, :width])
+
+
+@pytest.mark.parametrize("kind", ["background", "rotating_background"])
+@pytest.mark.parametrize("size", [(320, 200), (323, 205), (301, 190), (578, 397), (70, 65)])
+def test_a_map_meets_itself_to_the_pixel_in_a_world_of_any_size(screen, kind, size):
+    quarter = noise(160, 96).pixels[0]
+    half = np.hstack([quarter, quarter[:, ::-1]])
+    art = sheet(np.vstack([half, half[::-1]]))  # So that its map has flipped tiles.
+    screen.world = ds.World(*size)
+    getattr(screen, kind)(art, repeat=False)
+    for step in range(200):
+        screen.camera.x, screen.camera.y = x, y = step * 7, step * -3
+        assert_array_equal(seen(screen), view(lapped(art, *size), x, y))
+
+
+def test_shifted_lines_cross_a_seam_off_the_grid_until_the_tiles_run_out(screen):
+    art, shifts = scenery(296, 192), np.arange(192) % 41 - 20
+    screen.world = ds.World(301)
+    layer = screen.background(art, repeat=False)
+    layer.shift_lines(x=shifts)
+    for x in (10, 150):
+        screen.camera.x, lap = x, lapped(art, 301, 192)
+        expected = [view(lap, x - shift, 0)[line] for line, shift in enumerate(shifts)]
+        assert_array_equal(seen(screen), expected)
+    screen.background(noise(200, 240), repeat=False).shift_lines(x=4 * shifts, y=shifts)
+    screen.world = ds.World(201, 241)
+    with pytest.raises(ds.LimitError, match="Make the world a multiple of 8 pixels"):
+        screen.render()
+
+
+def test_a_tile_is_replaced_beside_a_seam_off_the_grid(screen):
+    screen.world, screen.camera.x = ds.World(301), 290
+    layer = screen.background(flat_tiles(38, 1), repeat=False)
+    screen.render()
+    layer.set_tile(0, 0, 9)
+    assert seen(screen)[0, 5:20].tolist() == [37] + [38] * 5 + [9] * 8 + [2]
+    assert layer.tiles_in(295, 0, 9, 8) == {37, 38, 9}
+
+
+def test_a_repeating_map_runs_on_over_the_seam_and_is_changed_where_it_is_seen(screen):
+    screen.world = ds.World(300)
+    layer = screen.background(flat_tiles(32, 1))
+    for _ in range(3):
+        screen.camera.x += 100
+    layer.set_tile(4, 0, 0)  # 304 pixels along a picture of 256 is its seventh tile.
+    assert seen(screen)[0, :20:4].tolist() == [6, 0, 0, 8, 8]
+    assert layer.tiles_in(0, 0, 20, 8) == {6, 8}
