@@ -8,6 +8,7 @@ from typing import Any
 import pyglet
 
 from dsengine.input import Devices
+from dsengine.window.plugging import JoystickWatch
 
 _RENAMED = MappingProxyType(
     {
@@ -29,6 +30,7 @@ class Gamepads:
         self._listeners: dict[Any, _Listener] = {}  # pyglet holds handlers only weakly.
         self._joysticks: list[Any] = []
         self._manager: Any = None
+        self._watch = JoystickWatch()
 
     def start(self) -> None:
         """Open what is plugged in, and listen for gamepads that come and go."""
@@ -44,15 +46,23 @@ class Gamepads:
         """Look afresh for plain joysticks, whose coming and going pyglet does not report."""
         while self._joysticks:
             self.on_disconnect(self._joysticks.pop())
-        gamepads = {controller.device.name for controller in self._listeners}
         with contextlib.suppress(Exception):
-            for joystick in pyglet.input.get_joysticks():
-                if joystick.device.name not in gamepads:
-                    self._joysticks.append(joystick)
-                    self.on_connect(joystick)
+            self._add_joysticks(pyglet.input.get_joysticks())
+
+    def follow_joysticks(self, _seconds: float = 0) -> None:
+        """On Linux, take in those that have come or gone, leaving the rest as they are held."""
+        if (found := self._watch.poll()) is None:
+            return
+        # pyglet closes a device when it is unplugged.
+        for gone in [it for it in self._joysticks if not it.device.is_open]:
+            self._joysticks.remove(gone)
+            self.on_disconnect(gone)
+        known = {it.device._filename for it in self._joysticks}
+        self._add_joysticks([it for it in found if it.device._filename not in known])
 
     def close(self) -> None:
         """Close every device."""
+        self._watch.close()
         if self._manager is not None:
             self._manager.remove_handlers(self)
         for device in list(self._listeners):
@@ -71,6 +81,13 @@ class Gamepads:
             with contextlib.suppress(Exception):
                 device.pop_handlers()
                 device.close()
+
+    def _add_joysticks(self, found: list[Any]) -> None:
+        gamepads = {it.device.name for it in self._listeners if it not in self._joysticks}
+        for joystick in found:
+            if joystick.device.name not in gamepads:
+                self._joysticks.append(joystick)
+                self.on_connect(joystick)
 
     def _free_number(self) -> int:
         taken = {listener.number for listener in self._listeners.values()}

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # Seconds between looks at the clock. pyglet's timers drift, so they never count the steps.
 PLAYING_TICK = 1 / 240
 RESTING_TICK = 1 / 10
+JOYSTICK_TICK = 1 / 2
 
 
 class Player:
@@ -64,6 +65,8 @@ class Player:
         if self._gamepads is not None:
             self._gamepads.start()
             self._cleanup.callback(self._gamepads.close)
+            self._cleanup.callback(pyglet.clock.unschedule, self._gamepads.follow_joysticks)
+            pyglet.clock.schedule_interval(self._gamepads.follow_joysticks, JOYSTICK_TICK)
         self._display.push_handlers(self)
         self._cleanup.callback(pyglet.clock.unschedule, self._tick)
         pyglet.clock.schedule_interval(self._tick, PLAYING_TICK)

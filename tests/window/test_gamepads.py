@@ -1,10 +1,14 @@
 """pyglet's own Controller and Joystick classes, on devices that exist only in memory."""
 
+import os
+import threading
+
 import pyglet
 import pytest
 
 from dsengine import Button, Controls
 from dsengine.input import Devices
+from dsengine.window import plugging
 from dsengine.window.gamepads import Gamepads
 
 try:
@@ -15,8 +19,9 @@ from pyglet.input.controller import Relation
 
 
 class Device(base.Device):
-    def __init__(self, name):
+    def __init__(self, name, node=None):
         super().__init__(None, name)
+        self._filename = node
         self.buttons = [base.Button(str(index)) for index in range(2)]
         self.x, self.y, self.z = (base.AbsoluteAxis(axis, 0, 200) for axis in "xyz")
 
@@ -95,3 +100,34 @@ def test_a_gamepad_that_will_not_open_is_passed_over(manager):
     devices, _ = started({}, {})
     working.device.buttons[0].value = True
     assert devices.poll().held == (Button.A, 0)
+
+
+def test_joysticks_come_and_go_in_play_without_a_wait_or_a_dropped_button(
+    manager, monkeypatch, tmp_path
+):
+    def listing():
+        listers.append(threading.current_thread())
+        return [base.Joystick(Device("stick", node)) for node in nodes]
+
+    def settle(change):
+        os.utime(tmp_path, (change, change))
+        for _ in range(5):
+            gamepads.follow_joysticks()
+            gamepads._watch._lister.submit(int).result()
+        return [it.device for it in gamepads._joysticks]
+
+    nodes, listers = ["event1"], []
+    monkeypatch.setattr(plugging, "NODES", tmp_path)
+    monkeypatch.setattr(pyglet.input, "get_joysticks", listing)
+    devices, gamepads = started({}, {})
+    gamepads._joysticks[0].device.buttons[0].value = True
+    nodes.append("event2")
+    first, second = settle(1)
+    second.buttons[1].value = True
+    assert devices.poll().held == (Button.A, Button.B)
+    nodes.remove("event1")
+    first.close()
+    assert settle(2) == settle(2) == [second]
+    assert devices.poll().held == (0, Button.B)
+    assert [it is threading.main_thread() for it in listers] == [True, False, False]
+    gamepads.close()
