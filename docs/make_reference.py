@@ -39,7 +39,7 @@ def members(cls: type) -> list[str]:
         for name, member in vars(owner).items():
             if name.startswith("_") or not getattr(member, "__doc__", None):
                 continue
-            text = " ".join(prose(getattr(cls, name)).split())
+            text = " ".join(prose(getattr(cls, name, member)).split())
             if isinstance(member, property):
                 lines.append(f"- `{name}`: {text}")
             elif inspect.isfunction(member) or isinstance(member, classmethod | staticmethod):

@@ -1,6 +1,7 @@
 """Checks on arguments, so that a slip raises at the line that made it and not frames later."""
 
 import math
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 
@@ -24,3 +25,14 @@ def whole(value: Any, name: str, least: int = 1) -> int:
         hint = ", and there are 60 to a second" if "frame" in name else ""
         raise ValueError(f"{name} is a whole number, at least {least}{hint}: not {value!r}")
     return int(value)
+
+
+def spread(given: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Return `*arguments`, or the items of a list or generator that was given in their place.
+
+    >>> spread((1, 2)) == spread(([1, 2],))
+    True
+    """
+    if len(given) == 1 and isinstance(given[0], Iterable):
+        return given if isinstance(given[0], (str, Mapping)) else tuple(given[0])
+    return given

@@ -3,7 +3,9 @@
 import copy
 import zlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from dsengine.hooks import warn_of_slips
 
 if TYPE_CHECKING:
     from dsengine.audio import Mixer
@@ -12,6 +14,21 @@ if TYPE_CHECKING:
     from dsengine.kit import Random
     from dsengine.stage import Screen
     from dsengine.timers import Timer
+
+HOOKS = ("start", "update", "leave", "focus_lost", "state_hash")
+
+
+class _NotYet:
+    """Explains an attribute that is read before the console has set it."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, scene: object, owner: type) -> NoReturn:
+        raise AttributeError(
+            f"{owner.__name__} has no `{self._name}` until it starts. Move this from `__init__` to "
+            "`start`. To start a scene, hand it to ds.run, ds.Console or `switch`."
+        )
 
 
 class Scene:
@@ -27,6 +44,13 @@ class Scene:
     audio: "Mixer"
     random: "Random"
     pads: "tuple[Pad, ...]"  # One for each player of the console's `Controls`.
+
+    if not TYPE_CHECKING:
+        console, top, bottom, audio, random, pads = (_NotYet() for _ in range(6))
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        warn_of_slips(cls, Scene, HOOKS)
 
     def start(self) -> None:
         """Hook: fill the screens, which are empty."""

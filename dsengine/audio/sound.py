@@ -12,6 +12,7 @@ from dsengine.audio import synth
 from dsengine.audio.samples import RATE, Gains, Samples, add_panned, resample, sample_count, to_pcm
 from dsengine.audio.synth import Envelope, Pitch, Shape
 from dsengine.audio.wav import read_wav, write_wav
+from dsengine.checks import spread
 from dsengine.files import StrPath
 
 SMOOTH = Envelope()
@@ -104,15 +105,17 @@ class Sound:
         return Sound(samples, rate=rate, name=Path(path).stem)
 
     @staticmethod
-    def layer(*sounds: "Sound") -> "Sound":
+    def layer(*sounds: "Sound | Iterable[Sound]") -> "Sound":
         """Play `sounds` all at once."""
-        return _arrange([0] * len(sounds), sounds, "layer")
+        listed = spread(sounds)
+        return _arrange([0] * len(listed), listed, "layer")
 
     @staticmethod
-    def sequence(*sounds: "Sound", every: float | None = None) -> "Sound":
+    def sequence(*sounds: "Sound | Iterable[Sound]", every: float | None = None) -> "Sound":
         """Play `sounds` one after another, or start one `every` so many seconds."""
-        gaps = (sound.length if every is None else sample_count(every) for sound in sounds)
-        return _arrange(accumulate(gaps, initial=0), sounds, "sequence")
+        listed = spread(sounds)
+        gaps = (sound.length if every is None else sample_count(every) for sound in listed)
+        return _arrange(accumulate(gaps, initial=0), listed, "sequence")
 
     @property
     def length(self) -> int:

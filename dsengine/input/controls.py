@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from dsengine.checks import spread
 from dsengine.errors import UnknownNameError
 from dsengine.input.pad import Action, ActionBits, Button
 from dsengine.input.sources import DIRECTIONS, device_of, is_key, source_label, source_name
 from dsengine.kit import Store
 
+Wanted = Mapping[Any, str | Iterable[str]]
 Bindings = dict[str, tuple[str, ...]]
 
 DS_BINDINGS: Mapping[str, tuple[str, ...]] = MappingProxyType(
@@ -51,10 +53,10 @@ class Controls:
     (('z', 'pad:a'), ('space',))
     """
 
-    def __init__(self, *players: Mapping[Any, str | Iterable[str]]) -> None:
+    def __init__(self, *players: Wanted | Iterable[Wanted]) -> None:
         named = [
             {_action_name(action): _source_names(sources) for action, sources in player.items()}
-            for player in players or ({},)
+            for player in spread(players) or ({},)
         ]
         self.players = len(named)
         self.actions = tuple(dict.fromkeys(action for player in named for action in player))

@@ -1,8 +1,11 @@
 """What applies to a whole screen: brightness, fades, blending, shade, mosaic and windows."""
 
+from collections.abc import Iterable
+from numbers import Real
+
 import numpy as np
 
-from dsengine.checks import number, whole
+from dsengine.checks import number, spread, whole
 from dsengine.color import Color, channels, to_word
 from dsengine.dimensions import HEIGHT
 from dsengine.errors import LimitError
@@ -15,14 +18,19 @@ from dsengine.video import registers as reg
 WINDOWS = 2
 
 
-def gradient(*colors: Color) -> Lines:
+def gradient(*colors: Color | Iterable[Color]) -> Lines:
     """A colour for each line, running evenly through `colors` from top to bottom.
 
     >>> gradient("black", "red")[[0, 96, 191]].tolist()
     [0, 16, 31]
     """
-    stops = np.array([channels(color) for color in colors]).T >> 3
-    places = np.linspace(0, HEIGHT - 1, len(colors))
+    listed = spread(colors)
+    if len(listed) == 3 and colors[0] is listed and isinstance(listed[0], Real):
+        listed = colors  # One (red, green, blue).
+    if not listed:
+        raise ValueError("a gradient needs colours, as in ds.gradient('navy', 'gold')")
+    stops = np.array([channels(color) for color in listed]).T >> 3
+    places = np.linspace(0, HEIGHT - 1, len(listed))
     red, green, blue = [np.interp(np.arange(HEIGHT), places, stop).round() for stop in stops]
     return np.array(red + green * 32 + blue * 1024, np.int64)
 
@@ -121,10 +129,11 @@ class Effects:
             self._stack.colors.palette[0] = color
             self._backdrop = None
 
-    def spare_from_shade(self, *things: Hideable) -> None:
+    def spare_from_shade(self, *things: Hideables) -> None:
         """Have `shade` leave some layers, or "sprites", as they are."""
-        layer_bits(things)
-        self._unshaded = things
+        listed = spread(things)
+        layer_bits(listed)
+        self._unshaded = listed
         self._stack.changed = True
 
     def window(self, *, hide: Hideables = (), only_inside: Hideables = ()) -> Window:

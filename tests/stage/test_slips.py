@@ -17,6 +17,8 @@ from tests.stage.pictures import block, run, seen, sheet
         ("screen.backdrop_color = 'red'", "backdrop_color"),
         ("screen.backdrop = None", "not a colour"),
         ("screen.backdrop = (255, 0, 0, 255)", "not a colour"),
+        ("ds.gradient()", "needs colours"),
+        ("ds.gradient([])", "needs colours"),
         ("label.txt = 'x'", "txt"),
         ("label.color = 'weat'", "such as 'wheat'"),
         ("label.shadow = True", "not a colour"),
@@ -110,3 +112,19 @@ def test_a_failed_call_leaves_nothing_on_the_screen(screen):
 def test_a_world_may_be_sized_by_whole_floats(screen):
     screen.world = ds.World(256 / 2, 192 / 2)
     assert repr(screen.world) == "World(width=128, height=96)"
+
+
+@pytest.mark.parametrize("kind", [list, tuple, iter])
+def test_one_list_will_do_for_many_arguments(screen, kind):
+    assert ds.gradient(kind(["black", "red", (0, 0, 255)]))[[0, 191]].tolist() == [0, 31 << 10]
+    rest = ds.Sound.silence(0.5)
+    assert ds.Sound.sequence(kind([rest, rest])).seconds == 1
+    assert ds.Sound.layer(kind([rest, rest])).seconds == 0.5
+    assert ds.Controls(kind([{}, {}])).players == 2
+    screen.shade = -1
+    screen.spare_from_shade(kind([screen.background(block(9)), "sprites"]))
+    assert seen(screen)[0, 0] == 9
+
+
+def test_a_gradient_of_one_triple_is_that_colour():
+    assert set(ds.gradient((255, 0, 0))) == {31}
