@@ -1,5 +1,6 @@
 """The errors that dsengine raises on purpose. Commands print them without a traceback."""
 
+import contextlib
 import errno
 import io
 import sys
@@ -51,6 +52,12 @@ class UnknownNameError(DsError, KeyError):
         return str(self.args[0])  # KeyError would put it in quotes.
 
 
+def tell(news: object) -> None:
+    """Print on standard error, which may be a log on a full disk. That must not end a game."""
+    with contextlib.suppress(OSError):
+        print(news, file=sys.stderr)
+
+
 def exit_status(program: str, command: Callable[[], int]) -> int:
     """Run a command, turning a `DsError` into a message and Ctrl-C into a quiet exit."""
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -71,5 +78,5 @@ def exit_status(program: str, command: Callable[[], int]) -> int:
         return 130
     else:
         return status
-    print(f"{program}: {problem}", file=sys.stderr)
+    tell(f"{program}: {problem}")
     return 1

@@ -1,5 +1,6 @@
 """What every scene shares: the art, the sounds, the saved things, and how the game was started."""
 
+import contextlib
 import sys
 from dataclasses import dataclass, field
 
@@ -72,7 +73,8 @@ class Cabinet:
         notices = []
         for store in (self.scores.store, self.settings.store, self.controls.store):
             if store and store.path and store.notice:
-                print(f"In {store.path.parent}: {store.notice}", file=sys.stderr)
+                with contextlib.suppress(OSError):  # It may be a log on the same full disk.
+                    print(f"In {store.path.parent}: {store.notice}", file=sys.stderr)
                 notices.append(store.notice)
                 store.notice = None
         return notices

@@ -98,7 +98,7 @@ class Store(Generic[T]):
             if replaceable and locked:
                 self._write(self.path)
             elif replaceable:
-                self._cannot_save("is in a folder that is read-only or busy.")
+                self._cannot_save("is in a folder that is full, read-only or busy.")
         return self.value
 
     def save(self, value: T) -> None:

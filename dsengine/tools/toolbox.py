@@ -2,7 +2,6 @@
 
 import functools
 import os
-import sys
 import textwrap
 import time
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from dsengine.console import Console
 from dsengine.dimensions import HEIGHT
-from dsengine.errors import DsError
+from dsengine.errors import DsError, tell
 from dsengine.files import StrPath
 from dsengine.input import source_label
 from dsengine.input.controls import DS_BINDINGS
@@ -162,7 +161,7 @@ def _report(save: Callable[[Path], None], path: Path) -> list[str]:
     try:
         save(path)
     except DsError as error:
-        print(error, file=sys.stderr)
+        tell(error)
         return ["Not saved", str(error)]
-    print(f"Saved {path.absolute()}", file=sys.stderr)
+    tell(f"Saved {path.absolute()}")
     return [f"Saved in {path.parent}", path.name]

@@ -13,6 +13,7 @@ import numpy as np
 
 from dsengine.audio import Mixer, Voice
 from dsengine.audio.samples import RATE, to_pcm
+from dsengine.errors import tell
 
 # PulseAudio never starts a clip that is shorter than its buffer of 0.3 s.
 SHORTEST_CLIP = RATE * 2 // 5
@@ -117,7 +118,7 @@ class Speakers:
         try:
             yield
         except Exception as error:  # Each driver has exceptions of its own, with no common base.
-            print(f"The sound device failed ({error!r}). Playing on without it.", file=sys.stderr)
+            tell(f"The sound device failed ({error!r}). Playing on without it.")
             self.close()
 
 
@@ -147,7 +148,7 @@ def _player_factory() -> Callable[[Voice], Any]:
     from pyglet.media.codecs import AudioData, AudioFormat
 
     if type(get_audio_driver()).__name__ == "SilentDriver":
-        print("No sound device was found. Playing without sound.", file=sys.stderr)
+        tell("No sound device was found. Playing without sound.")
 
     class VoiceSource(Source):  # type: ignore[misc]
         """Read ahead by pyglet's audio thread. It touches only what a voice never changes."""

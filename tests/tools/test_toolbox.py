@@ -1,4 +1,6 @@
+import errno
 import math
+import sys
 
 import numpy as np
 import pytest
@@ -131,3 +133,13 @@ def test_tiles_are_counted_once_however_many_use_them(console):
     assert len(memory.sprite_tiles(console.top.engine)) == 16 + 1
     assert len(memory.sprite_tiles(console.bottom.engine)) == 4
     assert len(memory.background_tiles(console.bottom.engine)) == 0
+
+
+def test_a_log_on_a_full_disk_does_not_end_the_game(tools, monkeypatch):
+    class FullLog:
+        def write(self, text):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(sys, "stderr", FullLog())
+    tools.press("f7")
+    assert tools.message[0].startswith("Saved in")
