@@ -1,21 +1,22 @@
 """From inks to RGBA. Only the pixels that show are looked up, so palette cycling is free."""
 
-import functools
-from collections.abc import Callable
-
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from dsengine.jit import inline, routine
 from dsengine.video import vector as vec
-from dsengine.video.registers import OBJ_PALETTE, OPAQUE, PALETTE_SIZE
+from dsengine.video.registers import OPAQUE, PALETTE_SIZE
 from dsengine.video.state import Pixels, State
-from dsengine.video.vector import LANES, Mask, Vector
+from dsengine.video.vector import LANES, TABLE, Vector
 
-# Palettes that are black past one of these sizes are held in registers, where an instruction looks
-# up a whole vector of pixels. Beyond that, it is quicker to read memory pixel by pixel.
-SMALL, LARGE = (128, 256) if LANES == 64 else (32, 32)
+# One instruction looks a whole vector of pixels up in one table, and the palettes are cut into
+# such tables. Black ones cost nothing. Past this many, it is quicker to go pixel by pixel.
+MOST_TABLES = 8
+TABLE_SHIFT = TABLE.bit_length() - 1
+TABLE_RUN = 2 * LANES  # Several vectors share the cost of visiting the tables.
 RUN = 32
 RUN_BYTES = 4 * RUN
+GREEN, BLUE = PALETTE_SIZE, 2 * PALETTE_SIZE  # In `channels`.
 ALPHA = 0xFF000000
 
 
@@ -29,16 +30,22 @@ def to_rgba(color: Vector) -> Vector:
 @inline
 def load_palette(state: State) -> None:
     """Start a frame's own copy of the palette."""
-    state.colors_used = state.extended_loaded = 0
-    for index in range(0, PALETTE_SIZE, RUN):
-        colors = vec.load(state.palette, index, RUN)
+    state.tables = state.table_count = state.extended_loaded = 0
+    for index in range(0, PALETTE_SIZE, TABLE):
+        colors = vec.load(state.palette, index, TABLE)
         rgba = to_rgba(vec.astype(colors, np.uint32))
         vec.store(state.rgba, index, rgba)
         for channel in range(3):
             levels = vec.astype(rgba >> 8 * channel, np.uint8)
             vec.store(state.channels, channel * PALETTE_SIZE + index, levels)
         if vec.any_of(colors != 0):
-            state.colors_used = max(state.colors_used, (index & 255) + RUN)
+            _use_table(state, index)
+
+
+@inline
+def _use_table(state: State, index: int) -> None:
+    state.table_count += ~state.tables >> (index >> TABLE_SHIFT) & 1
+    state.tables |= 1 << (index >> TABLE_SHIFT)
 
 
 @inline
@@ -47,7 +54,7 @@ def write_color(state: State, index: int, color: int) -> None:
     rgba = state.rgba[index] = to_rgba(color)
     for channel in range(3):
         state.channels[channel * PALETTE_SIZE + index] = rgba >> 8 * channel
-    state.colors_used = max(state.colors_used, (index & 255) + 1)
+    _use_table(state, index)
 
 
 @inline
@@ -66,32 +73,24 @@ def fill_backdrop(state: State, pixels: Pixels, start: int, size: int) -> None:
         vec.store(pixels, 4 * at, backdrop)
 
 
-@functools.cache
-def _held_look_up(held: int) -> Callable[[State, Pixels, int, int], None]:
-    """Make a look-up that holds so many entries of each palette in registers."""
-
-    @inline
-    def channel(state: State, table: int, indices: Vector, is_sprite: Mask) -> Vector:
-        of_background = vec.permute(state.channels, table, held, indices)
-        of_sprite = vec.permute(state.channels, table + OBJ_PALETTE, held, indices)
-        return vec.where(indices <= held - 1, vec.where(is_sprite, of_sprite, of_background), 0)
-
-    @inline
-    def look_up(state: State, pixels: Pixels, start: int, size: int) -> None:
-        for at in range(0, size, LANES):
-            indices = vec.load(state.low, at, LANES)
-            is_sprite = vec.load(state.high, at, LANES) != 0
-            red = channel(state, 0, indices, is_sprite)
-            green = channel(state, PALETTE_SIZE, indices, is_sprite)
-            blue = channel(state, 2 * PALETTE_SIZE, indices, is_sprite)
-            red_green = vec.reinterpret(vec.interleave(red, green), np.uint16)
-            blue_alpha = vec.astype(blue, np.uint16) | 0xFF00
-            vec.store(pixels, 4 * (start + at), vec.interleave(red_green, blue_alpha))
-
-    return look_up
-
-
-_look_up_small, _look_up_large = _held_look_up(SMALL), _held_look_up(LARGE)
+@inline
+def _look_up_tables(state: State, pixels: Pixels, start: int, size: int) -> None:
+    """Look a vector of pixels up in each table in turn, and keep what belongs to it."""
+    tables = state.tables
+    for at in range(0, size, TABLE_RUN):
+        indices, pages = vec.load(state.low, at, TABLE_RUN), vec.load(state.high, at, TABLE_RUN)
+        wanted = indices & -TABLE | pages  # The page is 0 or 1.
+        red = green = blue = vec.full(TABLE_RUN, 0, np.uint8)
+        waiting = tables
+        while waiting:
+            first = trailing_zeros(waiting) << TABLE_SHIFT
+            waiting &= waiting - 1
+            here = wanted == first | first >> 8
+            red = vec.where(here, vec.permute(state.channels, first, indices), red)
+            green = vec.where(here, vec.permute(state.channels, GREEN + first, indices), green)
+            blue = vec.where(here, vec.permute(state.channels, BLUE + first, indices), blue)
+        alpha = vec.full(TABLE_RUN, 255, np.uint8)
+        vec.store(pixels, 4 * (start + at), vec.interleave_channels(red, green, blue, alpha))
 
 
 @inline
@@ -127,11 +126,9 @@ def look_up_colors(state: State, pixels: Pixels, start: int, size: int, extended
 
     Unless the band is `extended`, it has no direct colours and no extended palettes.
     """
-    if extended or state.colors_used > LARGE:
+    if extended or state.table_count > MOST_TABLES:
         if extended and not state.extended_loaded:
             _load_extended_palettes(state)
         _look_up_any(state, pixels, start, size, extended)
-    elif state.colors_used > SMALL:
-        _look_up_large(state, pixels, start, size)
     else:
-        _look_up_small(state, pixels, start, size)
+        _look_up_tables(state, pixels, start, size)

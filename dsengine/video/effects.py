@@ -21,7 +21,7 @@ from dsengine.video.state import (
     State,
     live_field,
 )
-from dsengine.video.vector import LANES, Vector
+from dsengine.video.vector import LANES, TABLE, Vector
 
 WHITE = 63
 WHOLE = 16  # Weights are sixteenths.
@@ -122,8 +122,11 @@ def _fade(
     for at in range(0, size, RUN):
         channels = vec.load(frame, 4 * (start + at), LANES)
         before = vec.reinterpret(channels, np.uint32)
-        after = vec.reinterpret(vec.permute(state.levels, 0, 64, channels >> 2), np.uint32)
-        after = after | before & ALPHA  # With a constant, LLVM drops lanes and misses the shuffle.
+        steps = channels >> 2
+        faded = vec.permute(state.levels, 0, steps)
+        for first in range(TABLE, 64, TABLE):
+            faded = vec.where(steps >= first, vec.permute(state.levels, first, steps), faded)
+        after = vec.reinterpret(faded, np.uint32) | ALPHA
         if not everywhere:
             after = vec.where(vec.load(state.fades, at, RUN) != 0, after, before)
         vec.store(frame, 4 * (start + at), after)

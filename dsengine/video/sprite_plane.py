@@ -35,9 +35,9 @@ MOSAIC_RUN = 32
 
 @inline
 def overlay(state: State, at: int, painted: Mask, pixels: Vector) -> None:
-    """Paint some pixels of an 8x8 block."""
-    behind = vec.load_tile(state.planes, at, PLANE_STRIDE)
-    vec.store_tile(state.planes, at, PLANE_STRIDE, vec.where(painted, pixels, behind))
+    """Paint some pixels of a block that is 8 lines tall."""
+    behind = vec.load_rows(state.planes, at, PLANE_STRIDE, pixels)
+    vec.store_rows(state.planes, at, PLANE_STRIDE, vec.where(painted, pixels, behind))
 
 
 @routine

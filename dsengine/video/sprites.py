@@ -29,7 +29,7 @@ from dsengine.video.state import (
     State,
     live_field,
 )
-from dsengine.video.tiles import add_bank, block_start, mirror_rows, unpack_tile
+from dsengine.video.tiles import add_bank, block_start, flip_tile, unpack_tile
 from dsengine.video.vector import Vector
 
 ENTRY_PRIORITY = reg.OBJ_PRIORITY << 32  # In an OAM entry read as one 64-bit word.
@@ -106,20 +106,33 @@ def _tile(state: State, sprite: Sprite, u: int, v: int) -> Vector:
 
 
 @inline
+def _tile_rows(state: State, sprite: Sprite, i: int, j: int) -> Vector:
+    """Return the 8 rows that an ordinary sprite shows at a point of its box."""
+    u, v = i ^ (sprite.width - 8) * sprite.flip_x, j ^ (sprite.height - 8) * sprite.flip_y
+    tile = flip_tile(_tile(state, sprite, u, v), sprite.flip_x, sprite.flip_y)
+    return vec.reinterpret(tile, np.uint64)
+
+
+@inline
 def _draw_tiles(state: State, sprite: Sprite, top: int, bottom: int) -> None:
-    """Draw an ordinary sprite, whose tiles go to the screen as they are."""
-    flip_i, flip_j = (sprite.width - 8) * sprite.flip_x, (sprite.height - 8) * sprite.flip_y
-    flip_x = vec.full(8, sprite.flip_x, np.uint64) != 0
-    flip_y = vec.full(8, sprite.flip_y, np.uint64) != 0
+    """Draw an ordinary sprite, whose tiles go to the screen as they are, two at a time."""
     left, right = _columns(sprite)
     for j in range(0, sprite.height, 8):
         row, i = _start_row(state, sprite, j, top, bottom), left
         while row and i < right:
-            rows = vec.reinterpret(_tile(state, sprite, i ^ flip_i, j ^ flip_j), np.uint64)
-            rows = vec.where(flip_y, vec.mirror(rows), rows)
-            indices = vec.astype(mirror_rows(rows, flip_x), np.uint16)
-            overlay(state, row + i, indices != 0, indices | sprite.flags << 8)
-            i += 8
+            rows = _tile_rows(state, sprite, i, j)
+            if i + 8 < right:
+                pair = vec.interleave(rows, _tile_rows(state, sprite, i + 8, j))
+                _paint_rows(state, sprite, row + i, pair)
+            else:
+                _paint_rows(state, sprite, row + i, rows)
+            i += 16
+
+
+@inline
+def _paint_rows(state: State, sprite: Sprite, at: int, rows: Vector) -> None:
+    indices = vec.astype(vec.reinterpret(rows, np.uint8), np.uint16)
+    overlay(state, at, indices != 0, indices | sprite.flags << 8)
 
 
 @inline
@@ -138,7 +151,7 @@ def _load_texels(state: State, sprite: Sprite) -> None:
         for u in range(0, sprite.width, 8):
             indices = vec.astype(_tile(state, sprite, u, v), np.uint16)
             inks = vec.where(indices != 0, indices | page << 8, 0)
-            vec.store_tile(state.texels, TEXELS + 64 * v + u, 64, inks)
+            vec.store_rows(state.texels, TEXELS + 64 * v + u, 64, inks)
 
 
 @inline

@@ -122,7 +122,8 @@ STATE = np.dtype(
         ("in_window_x", np.int64, 2),
         ("in_window_y", np.int64, 2),
         ("display", np.int64),  # DISPCNT as this engine sees it.
-        ("colors_used", np.int64),  # From this index on, both ordinary palettes are black.
+        ("tables", np.int64),  # A bit for each TABLE entries of `channels` that are not all black.
+        ("table_count", np.int64),
         *_numbers("layer_count shown_count extended_loaded main bg_vram_mask obj_vram_mask"),
     ]
 )

@@ -4,7 +4,7 @@ import numpy as np
 
 from dsengine.jit import inline
 from dsengine.video import vector as vec
-from dsengine.video.vector import Mask, Vector
+from dsengine.video.vector import Vector
 
 ONE = 256  # In a matrix.
 
@@ -23,10 +23,13 @@ def add_bank(indices: Vector, first_index: Vector) -> Vector:
 
 
 @inline
-def mirror_rows(rows: Vector, flipped: Mask) -> Vector:
-    """Flip some of 8 rows from left to right, and return their 64 indices."""
-    mirrored = vec.reinterpret(vec.mirror(vec.reinterpret(rows, np.uint8)), np.uint64)
-    return vec.reinterpret(vec.where(flipped, mirrored, rows), np.uint8)
+def flip_tile(tile: Vector, flip_x: int, flip_y: int) -> Vector:
+    """Mirror a tile's 64 indices either way, or both."""
+    if flip_x:
+        tile = vec.mirror(tile)
+    if flip_y:
+        tile = vec.reinterpret(vec.mirror(vec.reinterpret(tile, np.uint64)), np.uint8)
+    return tile
 
 
 @inline

@@ -1,7 +1,7 @@
 """Short vectors of integers for kernels, which work like small numpy arrays held in registers.
 
 Operators apply lane by lane and wrap around; a number on the right stands for every lane; and
-a comparison gives a mask. Everything is generic LLVM IR, so LLVM picks each processor's
+a comparison gives a mask. All but `permute` is generic LLVM IR, so LLVM picks each processor's
 instructions. Lane counts must be constants. Indices count elements from an array's start,
 whatever its shape, and are checked under NUMBA_BOUNDSCHECK.
 """
@@ -21,16 +21,22 @@ Vector = Any  # These exist only in compiled code, which numba checks and mypy c
 Mask = Any
 
 
-def _widest_byte_permute() -> int:
+def _byte_shuffle() -> tuple[int, int, str | None]:
     features = numba.config.CPU_FEATURES
     if features is None:
         features = codegen.get_host_cpu_features()
-    return 64 if "+avx512vbmi" in features else 32 if "+avx2" in features else 16
+    if "+avx512vbmi" in features:
+        return 64, 64, "llvm.x86.avx512.permvar.qi.512"
+    if "+avx2" in features:
+        return 32, 16, "llvm.x86.avx2.pshuf.b"
+    return 16, 16, None
 
 
-LANES = _widest_byte_permute()  # How many pixels to work on at once. Any of the three is correct.
+# How many pixels to work on at once, and how many bytes one instruction can choose among for each.
+LANES, TABLE, _SHUFFLE = _byte_shuffle()
 
 _INT32 = ir.IntType(32)
+_BYTES = ir.VectorType(ir.IntType(8), LANES)
 
 
 class VectorType(types.Type):  # type: ignore[misc]
@@ -59,6 +65,16 @@ class _Code:
     def shuffle(self, first: Any, second: Any, order: Any) -> Any:
         indices = ir.Constant(ir.VectorType(_INT32, len(order)), list(order))
         return self.builder.shuffle_vector(first, second, indices)
+
+    def split(self, vector: Any, count: int) -> list[Any]:
+        starts = range(0, vector.type.count, count)
+        return [self.shuffle(vector, vector, range(start, start + count)) for start in starts]
+
+    def join(self, parts: list[Any]) -> Any:
+        while len(parts) > 1:
+            order = range(2 * parts[0].type.count)
+            parts = [self.shuffle(parts[i], parts[i + 1], order) for i in range(0, len(parts), 2)]
+        return parts[0]
 
     def number(self, argument: int, kind: Any = types.intp) -> Any:
         return self.context.cast(self.builder, self.values[argument], self.types[argument], kind)
@@ -140,70 +156,58 @@ def store(_array: Any, _index: Any, vector: Any) -> Any:
     return types.none, write
 
 
-@_primitive(_Array, _Number, _Number)
-def load_tile(array: Any, _index: Any, _stride: Any) -> Any:
-    """Read 8 rows of 8 elements, `stride` apart."""
-
-    def write(code: _Code) -> Any:
-        row = VectorType(array.dtype, 8).ir
-        parts = [code.builder.load(pointer, align=1) for pointer in code.row_pointers(row)]
-        while len(parts) > 1:
-            order = range(2 * parts[0].type.count)
-            parts = [code.shuffle(parts[i], parts[i + 1], order) for i in range(0, len(parts), 2)]
-        return parts[0]
-
-    return VectorType(array.dtype, 64), write
-
-
 @_primitive(_Array, _Number, _Number, VectorType)
-def store_tile(_array: Any, _index: Any, _stride: Any, tile: Any) -> Any:
-    """Write 64 lanes as 8 rows, `stride` apart."""
+def store_rows(_array: Any, _index: Any, _stride: Any, block: Any) -> Any:
+    """Write a vector as 8 rows, `stride` apart."""
 
     def write(code: _Code) -> None:
-        for y, pointer in enumerate(code.row_pointers(VectorType(tile.element, 8).ir)):
-            row = code.shuffle(code.values[3], code.values[3], range(8 * y, 8 * y + 8))
+        rows = code.split(code.values[3], block.count // 8)
+        for row, pointer in zip(rows, code.row_pointers(rows[0].type), strict=True):
             code.builder.store(row, pointer, align=1)
 
     return types.none, write
 
 
-@_primitive(_Array, _Number, _Count, VectorType)
-def permute(_array: Any, _index: Any, size: Any, indices: Any) -> Any:
-    """`array[index + indices % size]`, for a table of bytes small enough to hold in registers.
-
-    LLVM turns each run of single-lane moves into one shuffle instruction, provided that every lane
-    of the result is used and the indices cannot be lifted out of the caller's loop.
-    """
+@_primitive(_Array, _Number, _Number, VectorType)
+def load_rows(array: Any, _index: Any, _stride: Any, like: Any) -> Any:
+    """Read 8 rows, `stride` apart, into as many lanes as another vector has."""
 
     def write(code: _Code) -> Any:
-        builder, count, lanes = code.builder, indices.count, list(map(_INT32, range(indices.count)))
-        offsets = builder.and_(code.values[3], indices.ir([count - 1] * count))
-        offsets = [builder.extract_element(offsets, lane) for lane in lanes]
+        pointers = code.row_pointers(VectorType(array.dtype, like.count // 8).ir)
+        return code.join([code.builder.load(pointer, align=1) for pointer in pointers])
 
-        def pick(start: int, length: int) -> Any:
-            if length > count:
-                half = length // 2
-                bit = builder.and_(code.values[3], indices.ir([half] * count))
-                upper = builder.icmp_unsigned("!=", bit, indices.ir(None))
-                return builder.select(upper, pick(start + half, half), pick(start, half))
-            at = builder.add(code.number(1), cgutils.intp_t(start))
-            table = builder.load(code.pointer(at, indices.ir), align=1)
-            picked = indices.ir(None)
-            for lane, offset in zip(lanes, offsets, strict=True):
-                value = builder.extract_element(table, offset)
-                picked = builder.insert_element(picked, value, lane)
-            return picked
+    return VectorType(array.dtype, like.count), write
 
-        return pick(0, size.literal_value)
+
+@_primitive(_Array, _Number, VectorType)
+def permute(_array: Any, _index: Any, indices: Any) -> Any:
+    """`array[index + indices % TABLE]`, for an array of bytes."""
+
+    def pick(builder: Any, table: Any, offsets: Any) -> Any:
+        if _SHUFFLE:
+            kind = ir.FunctionType(table.type, [table.type, table.type])
+            shuffle = cgutils.get_or_insert_function(builder.module, kind, _SHUFFLE)
+            return builder.call(shuffle, [table, offsets])
+        picked = table.type(None)
+        for lane in map(_INT32, range(LANES)):  # LLVM makes one instruction of these, if it has one.
+            value = builder.extract_element(table, builder.extract_element(offsets, lane))
+            picked = builder.insert_element(picked, value, lane)
+        return picked
+
+    def write(code: _Code) -> Any:
+        builder = code.builder
+        table = builder.load(code.pointer(code.number(1), VectorType(types.uint8, TABLE).ir), align=1)
+        table = code.join([table] * (LANES // TABLE))
+        offsets = builder.and_(code.values[2], indices.ir([TABLE - 1] * indices.count))
+        return code.join([pick(builder, table, part) for part in code.split(offsets, LANES)])
 
     return indices, write
 
 
 @_primitive(_Array)
 def transpose(array: Any) -> Any:
-    """Read an 8x8 array, and return a tuple of its columns."""
+    """Read an 8x8 array, column by column."""
     column = VectorType(array.dtype, 8)
-    result = types.UniTuple(column, 8)
 
     def write(code: _Code) -> Any:
         pointers = [code.pointer(cgutils.intp_t(8 * y), column.ir) for y in range(8)]
@@ -215,9 +219,9 @@ def transpose(array: Any) -> Any:
                 code.shuffle(rows[y & ~bit], rows[y | bit], upper if y & bit else lower)
                 for y in range(8)
             ]
-        return code.context.make_tuple(code.builder, result, rows)
+        return code.join(rows)
 
-    return result, write
+    return VectorType(array.dtype, 64), write
 
 
 @_primitive(_Count, _Number, _Dtype)
@@ -292,6 +296,37 @@ def interleave(first: Any, _second: Any) -> Any:
     """A lane of each in turn."""
     order = [lane + offset for lane in range(first.count) for offset in (0, first.count)]
     return VectorType(first.element, len(order)), lambda code: code.shuffle(*code.values, order)
+
+
+@_primitive(VectorType, VectorType, VectorType, VectorType)
+def interleave_channels(red: Any, _green: Any, _blue: Any, _alpha: Any) -> Any:
+    """A byte of each in turn.
+
+    Processors mix two vectors fastest within each 16 bytes. So each channel is first dealt out in
+    fours, to where two rounds of such mixing will leave it in order.
+    """
+    sixteens = range(0, LANES, 16)
+    deal = [four * len(sixteens) + start // 16 for start in sixteens for four in range(4)]
+
+    def shuffle(code: _Code, size: int, first: Any, second: Any, order: Any) -> Any:
+        kind = ir.VectorType(ir.IntType(8 * size), LANES // size)
+        first, second = code.builder.bitcast(first, kind), code.builder.bitcast(second, kind)
+        return code.builder.bitcast(code.shuffle(first, second, order), _BYTES)
+
+    def mix(code: _Code, size: int, first: Any, second: Any) -> list[Any]:
+        lower = [start + at for start in sixteens for at in range(0, 8, size)]
+        orders = [[(at + half + of) // size for at in lower for of in (0, LANES)] for half in (0, 8)]
+        return [shuffle(code, size, first, second, order) for order in orders]
+
+    def write(code: _Code) -> Any:
+        pixels = []
+        for channels in zip(*(code.split(value, LANES) for value in code.values), strict=True):
+            r, g, b, a = (shuffle(code, 4, channel, channel, deal) for channel in channels)
+            for pairs in zip(mix(code, 1, r, g), mix(code, 1, b, a), strict=True):
+                pixels += mix(code, 2, *pairs)
+        return code.join(pixels)
+
+    return VectorType(types.uint8, 4 * red.count), write
 
 
 @_primitive(VectorType, VectorType)
