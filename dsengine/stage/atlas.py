@@ -11,17 +11,24 @@ from dsengine.color import Color, to_word
 from dsengine.oam import SPRITE_SIZES
 from dsengine.stage.colors import Colors
 from dsengine.stage.cutting import Cut, cut_parts, headings, plan
+from dsengine.video.registers import OBJ_SHAPE, OBJ_SIZE, pack
 
 # Fields of a picture, which is one frame under one cut. MASK is where the uncut frame starts.
 FIRST_PART, PART_COUNT, MASK = range(3)
 PICTURE_FIELDS = 3
 
-# Fields of a part. CENTER is from the picture's centre, in half pixels. AWAY is the way that it
-# flies as a fragment, in 256ths of the outermost one's. BLOCK is where it is in video memory, or
-# -1, and SHOWN is the last commit that showed it; each of those two has a field for each screen.
-SOURCE, SHAPE, SIZE, PART_WIDTH, PART_HEIGHT, CENTER_X, CENTER_Y, AWAY_X, AWAY_Y = range(9)
-BLOCK, SHOWN = 9, 11
-PART_FIELDS = 13
+PART = np.dtype(
+    [
+        *((name, np.int64) for name in ("source", "width", "height")),
+        ("shape_and_size", np.int64),  # As in the first two words of an OAM entry.
+        ("center_x", np.int64),  # From the picture's centre, in half pixels.
+        ("center_y", np.int64),
+        ("away_x", np.float64),  # How it flies as a fragment, in 256ths of the outermost one's way.
+        ("away_y", np.float64),
+        ("block", np.int64, 2),  # Where it is in each screen's video memory, or -1.
+    ]
+)
+Part = Any  # A record of it.
 
 
 class Shelf:
@@ -48,7 +55,7 @@ class Atlas:
     def __init__(self, colors: Colors) -> None:
         self.bytes = Shelf(np.uint8)
         self.pictures = Shelf(np.int64, PICTURE_FIELDS)
-        self.parts = Shelf(np.int64, PART_FIELDS)
+        self.parts = Shelf(PART)
         self.timeline = Shelf(np.int64)
         self._colors = colors
         self._frames: dict[Sheet, tuple[NDArray[np.uint8], int]] = {}
@@ -102,22 +109,22 @@ class Atlas:
         pixels = cut_parts(frames, layout)
         frame, row, column = np.nonzero(pixels.any(axis=3))  # Blank parts take no slot.
 
-        parts = np.zeros((PART_FIELDS, len(frame)), np.int64)
+        parts = np.zeros(len(frame), PART)
         source = self.bytes.extend(pixels[frame, row, column].ravel())
-        parts[SOURCE] = source + np.arange(len(frame)) * width * height
-        parts[SHAPE], parts[SIZE] = layout.shape, layout.size
-        parts[PART_WIDTH], parts[PART_HEIGHT] = width, height
-        parts[BLOCK : BLOCK + 2] = -1
-        parts[[AWAY_X, AWAY_Y]] = np.rint(headings(layout, cut.scatter)[:, row, column] * 256)
+        parts["source"] = source + np.arange(len(frame)) * width * height
+        parts["shape_and_size"] = pack(OBJ_SHAPE, layout.shape) | pack(OBJ_SIZE, layout.size) << 16
+        parts["width"], parts["height"], parts["block"] = width, height, -1
+        away = headings(layout, cut.scatter)[:, row, column]
+        parts["away_x"], parts["away_y"] = np.rint(away * 256)
         for center, place, spans, inset, slack in (
-            (CENTER_X, column, layout.columns, layout.inset[0], width - sheet.width),
-            (CENTER_Y, row, layout.rows, layout.inset[1], height - sheet.height),
+            ("center_x", column, layout.columns, layout.inset[0], width - sheet.width),
+            ("center_y", row, layout.rows, layout.inset[1], height - sheet.height),
         ):
             parts[center] = 2 * (np.array(spans)[place, 0] - inset) + slack
 
         counts = np.bincount(frame, minlength=len(frames))
         pictures = np.zeros((PICTURE_FIELDS, len(frames)), np.int64)
-        pictures[FIRST_PART] = self.parts.extend(parts.T) + np.cumsum(counts) - counts
+        pictures[FIRST_PART] = self.parts.extend(parts) + np.cumsum(counts) - counts
         pictures[PART_COUNT] = counts
         pictures[MASK] = mask + np.arange(len(frames)) * sheet.width * sheet.height
         return self.pictures.extend(pictures.T)

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from dsengine.assets import Animation, Sheet
 from dsengine.stage.atlas import Atlas
 from dsengine.stage.colors import Colors
 from dsengine.stage.contacts import Contacts
-from dsengine.stage.table import SpriteTable
+from dsengine.stage.table import Ints, SpriteTable
 
 if TYPE_CHECKING:
     from dsengine.stage.fragments import Fragments
@@ -21,6 +22,7 @@ class Cast:
         self.atlas = Atlas(colors)
         self.contacts = Contacts(self.table, self.atlas)
         self.sprites: dict[int, Sprite] = {}
+        self.molds: dict[Sheet, tuple[Ints, str | Animation | None]] = {}  # How sprites start.
         self.fragments: dict[int, Fragments] = {}
         self.showings: list[Showing] = []
         self._endings: dict[int, list[Fragments]] = {}

@@ -1,5 +1,6 @@
 """One effect that runs both ways: a sprite's picture flying apart, or together."""
 
+import functools
 from typing import TYPE_CHECKING, TypedDict
 
 from dsengine.checks import number, whole
@@ -30,10 +31,17 @@ def plan_burst(
 ) -> tuple[int, int, Cut]:
     """A burst's frames, its speed in units, and the cut that a sprite changes to for it."""
     across, down = grid if isinstance(grid, (tuple, list)) else (grid, grid)
+    return _plan(cut.zoom, frames, number(speed, "speed"), across, down, scatter)
+
+
+@functools.lru_cache(maxsize=64)  # A game has a few kinds of burst, and sets them off often.
+def _plan(
+    zoom: float, frames: int, speed: float, across: int, down: int, scatter: float
+) -> tuple[int, int, Cut]:
     if not 0 <= scatter <= 0.9:
         raise ValueError(f"scatter runs from 0 to 0.9, not {scatter}")
-    pieces = Cut((whole(across, "grid"), whole(down, "grid")), cut.zoom, round(scatter, 1))
-    return whole(frames, "frames"), round(number(speed, "speed") * UNIT), pieces
+    pieces = Cut((whole(across, "grid"), whole(down, "grid")), zoom, round(scatter, 1))
+    return whole(frames, "frames"), round(speed * UNIT), pieces
 
 
 class Fragments:

@@ -66,16 +66,13 @@ class _Column:
 
 class _Position(_Column):
     def _read(self, group: "Group", stored: Reals) -> Reals:
-        np.rint(stored, out=stored)
+        stored = np.rint(stored * UNIT)
         if group._cast:
             table = group._cast.table
             if size := table.world.width if self._column == X else table.world.height:
                 fixed = table.flags_ever & FIXED and table.ints[FLAGS, group._table_rows()] & FIXED
                 np.remainder(stored, size * UNIT, out=stored, where=fixed == 0)
         return stored / UNIT
-
-    def _write(self, group: "Group", values: Reals) -> None:
-        group._put(self._column, np.rint(values * UNIT))
 
 
 class _Turn(_Column):

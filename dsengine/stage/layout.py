@@ -1,45 +1,61 @@
-"""Kernels that turn the sprite table into OAM entries, matrices and video memory."""
+"""The kernel that turns the sprites in view into OAM entries, matrices and video memory.
+
+A *piece* is one part of one sprite's picture, in view. Each takes a slot.
+"""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dsengine.dimensions import HEIGHT, WIDTH
-from dsengine.jit import as_int, inline, kernel
-from dsengine.oam import OAM_MATRICES
-from dsengine.stage import atlas as at
+from dsengine.jit import as_int, inline, kernel, routine
+from dsengine.oam import OAM_MATRICES, OAM_SLOTS
 from dsengine.stage import table as col
-from dsengine.stage.table import Ints, Reals, first_copy, is_turned, pixel_of, shown_frame, turn
-from dsengine.stage.world import UNIT
+from dsengine.stage.atlas import FIRST_PART, PART_COUNT, Part
+from dsengine.stage.table import (
+    Ints,
+    Reals,
+    Row,
+    first_copy,
+    is_turned,
+    pixel_of,
+    shown_frame,
+    turn,
+)
 from dsengine.video import registers as reg
 
 Bytes = NDArray[np.uint8]
 Words = NDArray[np.uint16]
-
-# Fields of a piece: one part of one sprite's picture, in view. MATRIX holds the hardware's four
-# 16-bit elements, or 0 for a plain piece.
-ROW, PART, LEFT, TOP, MATRIX = range(5)
-PIECE_FIELDS = 5
+Matrix = tuple[float, float, float, float]
 
 # Sprite memory is counted in blocks, the unit of an entry's 10-bit tile number.
 BLOCK_BYTES = 256
 BLOCKS = 1024
 
-# Entries of the ledger, which the kernels keep one screen's state in and report through.
-SIDE, IN_ORDER, NEXT_BLOCK, COMMIT, BLOCKS_SHOWN, MATRICES, ROUGH, UNLOADED, ALL_FLAGS = range(9)
-FIRST_MATRIX = 9
-LEDGER_SIZE = FIRST_MATRIX + OAM_MATRICES
+# What one screen's layout keeps from frame to frame, and reports through.
+LEDGER = np.dtype(
+    [
+        ("side", np.int64),
+        ("layer_depths", np.int64, 3),  # Of the front three.
+        ("next_block", np.int64),
+        ("end", np.int64),  # The slots below this are leased, unless they are the game's own.
+        ("is_own", np.int64, OAM_SLOTS + 1),
+        ("rows", np.int64, OAM_SLOTS),  # What each leased slot shows.
+        ("parts", np.int64, OAM_SLOTS),
+        ("matrices", np.int64, OAM_MATRICES),  # Each is four 16-bit elements.
+        ("matrix_count", np.int64),
+        ("rough_turns", np.int64),
+        ("dropped", np.int64),
+        ("dropped_fragments", np.int64),
+    ]
+)
+Ledger = Any  # A record of it.
 
+# What `place` may have to tell.
+SLOTS_SHORT, MEMORY_SHORT, ANY_TRANSLUCENT = 1, 2, col.TRANSLUCENT
 
-@inline
-def _mark_near(reals: Reals, ints: Ints, count: int, x: int, width: int, near: Bytes) -> None:
-    """Rule out the rows far to either side of the view, in a loop that has no branches."""
-    xs, reaches, flags = reals[col.X], reals[col.REACH], ints[col.FLAGS]
-    middle, around = (x + WIDTH // 2) * UNIT, width * UNIT
-    per_lap = 1 / around if around else 0.0
-    for row in range(count):
-        offset = xs[row] - middle
-        close = abs(offset - np.rint(offset * per_lap) * around) < reaches[row] + WIDTH // 2 * UNIT
-        near[row] = (close | (flags[row] & col.FIXED != 0)) & (flags[row] & col.VISIBLE != 0)
+NUDGE = 1e-9  # Keeps a quarter turn's rounding error from moving a piece.
 
 
 @inline
@@ -52,185 +68,170 @@ def _inverse(a: float, b: float, c: float, d: float) -> int:
     return packed
 
 
-@kernel
-def gather(
-    reals: Reals,
-    ints: Ints,
-    count: int,
-    now: int,
-    timeline: Ints,
-    pictures: Ints,
-    parts: Ints,
-    view_x: int,
-    view_y: int,
-    world_width: int,
-    world_height: int,
-    near: Bytes,
-    pieces: Ints,
-    keys: Ints,
-    ledger: Ints,
-) -> int:
-    """Count the pieces in view, storing as many as fit, with keys that sort them front first."""
-    _mark_near(reals, ints, count, view_x, world_width, near)
-    found, eights, index = 0, near.view(np.uint64), count
-    in_order, last_key = True, -(1 << 62)
-    while index > 0:  # Newest first, which is nearly in order already.
-        index -= 1
-        row = np.uint64(index)
-        if not near[row]:
-            while index % 8 == 0 and index > 0 and not eights[np.uint64(index // 8 - 1)]:
-                index -= 8  # Most of a large world goes by in eights.
-            continue
-        flags = ints[col.FLAGS, row]
-        x = pixel_of(reals[col.X, row]) + ints[col.SIZE_X, row] / 2
-        y = pixel_of(reals[col.Y, row]) + ints[col.SIZE_Y, row] / 2
-        wrap_x = wrap_y = 0
-        if not flags & col.FIXED:
-            x, y, wrap_x, wrap_y = x - view_x, y - view_y, world_width, world_height
-        elif (flags & col.JOINED != 0) != ledger[SIDE]:
-            continue
-        key = (ints[col.DEPTH, row] << 42) - (ints[col.SERIAL, row] << 10)
-        in_order, last_key = in_order & (key > last_key), key
-        a, b, c, d = turn(reals, ints, row)
-        matrix = _inverse(a, b, c, d) if flags & col.TURNS and is_turned(reals, row) else 0
-        if matrix:
-            # The hardware samples each pixel at its corner, which would put a picture that is
-            # turned over one pixel too far right or down.
-            x += (a / reals[col.SCALE_X, row] + b / reals[col.SCALE_Y, row] - 1) / 2
-            y += (c / reals[col.SCALE_X, row] + d / reals[col.SCALE_Y, row] - 1) / 2
-        spread = 0.0
-        if flags & col.SHATTERED:
-            flown = reals[col.SPREAD_RATE, row] * (now - ints[col.BIRTH, row])
-            spread = (reals[col.SPREAD, row] + flown) / (256 * UNIT)
-        picture = np.uint64(ints[col.PICTURE, row] + shown_frame(ints, timeline, row, now))
-        for number in range(pictures[picture, at.PART_COUNT]):
-            part = np.uint64(pictures[picture, at.FIRST_PART] + number)
-            across = parts[part, at.CENTER_X] / 2 + np.rint(parts[part, at.AWAY_X] * spread)
-            down = parts[part, at.CENTER_Y] / 2 + np.rint(parts[part, at.AWAY_Y] * spread)
-            wide = parts[part, at.PART_WIDTH] << (matrix != 0)
-            tall = parts[part, at.PART_HEIGHT] << (matrix != 0)
-            left = np.int64(np.floor(x + a * across + b * down + 0.5)) - (wide >> 1)
-            top = np.int64(np.floor(y + c * across + d * down + 0.5)) - (tall >> 1)
-            # A world no larger than the screen shows a sprite on both sides of its seam.
-            top = first_copy(top, tall, wrap_y)
-            while -tall < top < HEIGHT:
-                edge = first_copy(left, wide, wrap_x)
-                while -wide < edge < WIDTH:
-                    if found < len(keys):
-                        piece = np.uint64(found)
-                        pieces[piece, ROW], pieces[piece, PART] = row, part
-                        pieces[piece, LEFT], pieces[piece, TOP] = edge, top
-                        pieces[piece, MATRIX] = matrix
-                        keys[piece] = key + min(number, 1023)
-                    found += 1
-                    edge += wrap_x or 2 * WIDTH
-                top += wrap_y or 2 * HEIGHT
-    ledger[IN_ORDER] = in_order
-    return found
+@inline
+def _turned_offset(reals: Reals, row: Row, by: Matrix, across: int, down: int) -> tuple[int, int]:
+    """Turn an offset in half pixels.
+
+    The hardware samples each pixel at its corner, which would put a picture that is turned over
+    one pixel too far right or down. Starting from one pixel further makes up for that.
+    """
+    u, v = across + 1 / reals[col.SCALE_X, row], down + 1 / reals[col.SCALE_Y, row]
+    x, y = by[0] * u + by[1] * v, by[2] * u + by[3] * v
+    return as_int(np.floor(x + NUDGE)) - 1, as_int(np.floor(y + NUDGE)) - 1
 
 
 @inline
-def _load(pieces: Ints, order: Ints, parts: Ints, source: Bytes, vram: Bytes, ledger: Ints) -> None:
-    """Copy into video memory each part that is not there yet, counting those that do not fit."""
-    block, shown = np.uint64(at.BLOCK + ledger[SIDE]), np.uint64(at.SHOWN + ledger[SIDE])
-    ledger[COMMIT] += 1
-    ledger[BLOCKS_SHOWN] = ledger[UNLOADED] = 0
-    for index in order:
-        part = np.uint64(pieces[np.uint64(index), PART])
-        size = parts[part, at.PART_WIDTH] * parts[part, at.PART_HEIGHT]
-        blocks = (size + BLOCK_BYTES - 1) // BLOCK_BYTES
-        if parts[part, block] < 0:
-            if ledger[NEXT_BLOCK] + blocks > BLOCKS:
-                ledger[UNLOADED] += 1
-                continue
-            start, target = parts[part, at.SOURCE], ledger[NEXT_BLOCK] * BLOCK_BYTES
-            for offset in range(size):
-                vram[np.uint64(target + offset)] = source[np.uint64(start + offset)]
-            parts[part, block] = ledger[NEXT_BLOCK]
-            ledger[NEXT_BLOCK] += blocks
-        if parts[part, shown] != ledger[COMMIT]:
-            parts[part, shown] = ledger[COMMIT]
-            ledger[BLOCKS_SHOWN] += blocks
+def _attributes(flags: int, depth: int, is_affine: bool, ledger: Ledger) -> int:
+    """What all the entries of a sprite share, as one 48-bit word."""
+    first = reg.OBJ_8BIT | (reg.OBJ_AFFINE | reg.OBJ_DOUBLE if is_affine else 0)
+    second = 0
+    if flags & (col.TRANSLUCENT | col.WINDOW | col.MOSAIC):
+        mode = reg.MODE_TRANSLUCENT if flags & col.TRANSLUCENT else reg.MODE_NORMAL
+        first |= reg.pack(reg.OBJ_MODE, reg.MODE_WINDOW if flags & col.WINDOW else mode)
+        first |= reg.OBJ_MOSAIC if flags & col.MOSAIC else 0
+    if not is_affine:
+        second |= reg.OBJ_FLIP_X if flags & col.FLIP_X else 0
+        second |= reg.OBJ_FLIP_Y if flags & col.FLIP_Y else 0
+    # Layer n from the front has priority n, and a sprite is in front of its own priority.
+    priority = 0
+    for layer in range(3):
+        priority += ledger.layer_depths[layer] < depth
+    return first | second << 16 | reg.pack(reg.OBJ_PRIORITY, priority) << 32
 
 
-@inline
-def _share_matrix(matrix: int, oam: Words, ledger: Ints) -> int:
+@routine
+def _load(part: Part, source: Bytes, vram: Bytes, ledger: Ledger) -> bool:
+    """Copy a part into video memory, if there is room."""
+    size, target = part.width * part.height, ledger.next_block * BLOCK_BYTES
+    if target + size > BLOCKS * BLOCK_BYTES:
+        return False
+    for offset in range(size):
+        vram[np.uint64(target + offset)] = source[np.uint64(part.source + offset)]
+    part.block[ledger.side] = ledger.next_block
+    ledger.next_block += (size + BLOCK_BYTES - 1) // BLOCK_BYTES
+    return True
+
+
+@routine
+def _share_matrix(matrix: int, oam: Words, ledger: Ledger) -> int:
     """The number of an equal matrix, or of a new one, or with all 32 taken, of the nearest."""
-    count = ledger[MATRICES]
+    count = as_int(ledger.matrix_count)
     for number in range(count):
-        if ledger[FIRST_MATRIX + number] == matrix:
+        if ledger.matrices[number] == matrix:
             return number
     if count < OAM_MATRICES:
-        ledger[FIRST_MATRIX + count] = matrix
-        ledger[MATRICES] += 1
+        ledger.matrices[count] = matrix
+        ledger.matrix_count += 1
         for element in range(4):
             oam[16 * count + 4 * element + 3] = matrix >> 16 * element & 0xFFFF
-        return count  # type: ignore[no-any-return]
-    ledger[ROUGH] += 1
+        return count
+    ledger.rough_turns += 1
     nearest, least = 0, 1 << 62
     for number in range(OAM_MATRICES):
         error = 0
         for shift in range(0, 64, 16):
             ours = reg.signed(matrix >> shift, reg.MATRIX_ELEMENT)
-            error += abs(ours - reg.signed(ledger[FIRST_MATRIX + number] >> shift, 0xFFFF))
+            error += abs(ours - reg.signed(ledger.matrices[number] >> shift, reg.MATRIX_ELEMENT))
         if error < least:
             nearest, least = number, error
     return nearest
 
 
+@inline
+def _write_entry(oam: Words, slot: int, entry: int, left: int, top: int) -> None:
+    """The fourth word belongs to a matrix."""
+    oam[np.uint64(4 * slot)] = entry | reg.pack(reg.OBJ_Y, top)
+    oam[np.uint64(4 * slot + 1)] = entry >> 16 | reg.pack(reg.OBJ_X, left)
+    oam[np.uint64(4 * slot + 2)] = entry >> 32
+
+
 @kernel
 def place(
-    pieces: Ints,
-    order: Ints,
-    slots: Ints,
-    count: int,
+    reals: Reals,
     ints: Ints,
-    parts: Ints,
+    now: int,
+    timeline: Ints,
+    pictures: Ints,
+    parts: Any,
     source: Bytes,
-    layer_depths: Ints,
+    view_x: int,
+    view_y: int,
+    world_width: int,
+    world_height: int,
+    rows: Ints,
+    count: int,
+    shares: Ints,
+    rationed: bool,
     oam: Words,
     vram: Bytes,
-    ledger: Ints,
-) -> None:
-    """Write the first `count` pieces that `order` picks into `slots`, one each."""
-    block = np.uint64(at.BLOCK + ledger[SIDE])
-    for attempt in range(2):
-        _load(pieces, order[:count], parts, source, vram, ledger)
-        if attempt or not ledger[UNLOADED]:
-            break
-        # Memory is full: reclaim all of it, and load only what is in view.
-        ledger[NEXT_BLOCK] = 0
-        for every in range(len(parts)):
-            parts[every, block] = -1
+    ledgers: Any,
+) -> tuple[int, int]:
+    """Deal the lowest free slots to the pieces of `count` rows, in turn.
 
-    ledger[MATRICES] = ledger[ROUGH] = ledger[ALL_FLAGS] = 0
+    If `rationed`, each row shows no more pieces than `shares` says. If not, `shares` is told how
+    many each has. Return the slot after the last one dealt, and what there is to tell.
+    """
+    ledger = ledgers[0]
+    ledger.matrix_count = ledger.rough_turns = ledger.dropped = ledger.dropped_fragments = 0
+    slot, news, side = 0, 0, ledger.side & 1
     for index in range(count):
-        piece, entry = np.uint64(order[index]), np.uint64(4 * slots[index])
-        row, part = np.uint64(pieces[piece, ROW]), np.uint64(pieces[piece, PART])
-        if parts[part, block] < 0:
-            oam[entry] = reg.OBJ_HIDDEN
-            continue
+        row, seen = np.uint64(rows[index]), 0
         flags = ints[col.FLAGS, row]
-        ledger[ALL_FLAGS] |= flags
-        mode = reg.MODE_TRANSLUCENT if flags & col.TRANSLUCENT else reg.MODE_NORMAL
-        first = (
-            reg.pack(reg.OBJ_Y, pieces[piece, TOP])
-            | reg.pack(reg.OBJ_MODE, reg.MODE_WINDOW if flags & col.WINDOW else mode)
-            | (reg.OBJ_MOSAIC if flags & col.MOSAIC else 0)
-            | reg.OBJ_8BIT
-            | reg.pack(reg.OBJ_SHAPE, parts[part, at.SHAPE])
-        )
-        second = reg.pack(reg.OBJ_X, pieces[piece, LEFT])
-        second |= reg.pack(reg.OBJ_SIZE, parts[part, at.SIZE])
-        if pieces[piece, MATRIX]:
-            first |= reg.OBJ_AFFINE | reg.OBJ_DOUBLE
-            second |= reg.pack(reg.OBJ_MATRIX, _share_matrix(pieces[piece, MATRIX], oam, ledger))
-        else:
-            second |= reg.OBJ_FLIP_X if flags & col.FLIP_X else 0
-            second |= reg.OBJ_FLIP_Y if flags & col.FLIP_Y else 0
-        # Layer n from the front has priority n, and a sprite is in front of its own priority.
-        priority = 0
-        for layer in range(3):
-            priority += layer_depths[layer] < ints[col.DEPTH, row]
-        oam[entry], oam[entry + np.uint64(1)] = first, second
-        oam[entry + np.uint64(2)] = parts[part, block] | reg.pack(reg.OBJ_PRIORITY, priority)
+        # Its centre, in half pixels, and one more to round with.
+        x = 2 * pixel_of(reals[col.X, row]) + ints[col.SIZE_X, row] + 1
+        y = 2 * pixel_of(reals[col.Y, row]) + ints[col.SIZE_Y, row] + 1
+        wrap_x = wrap_y = matrix = 0
+        if not flags & col.FIXED:
+            x, y, wrap_x, wrap_y = x - 2 * view_x, y - 2 * view_y, world_width, world_height
+        by = 1.0, 0.0, 0.0, 1.0
+        if flags & col.TURNS and is_turned(reals, row):
+            by = turn(reals, ints, row)
+            matrix = _inverse(by[0], by[1], by[2], by[3])
+        shared = _attributes(flags, ints[col.DEPTH, row], matrix != 0, ledger)
+        spread = col.spread_of(reals, ints, row, now) if flags & col.SHATTERED else 0.0
+        share = shares[index] if rationed else OAM_SLOTS
+        picture = np.uint64(ints[col.PICTURE, row] + shown_frame(ints, timeline, row, now))
+        number = pictures[picture, FIRST_PART]
+        end = number + pictures[picture, PART_COUNT]
+        while number < end:
+            part = parts[np.uint64(number)]
+            across, down, wide, tall = part.center_x, part.center_y, part.width, part.height
+            if flags & col.SHATTERED:
+                across += 2 * as_int(np.rint(part.away_x * spread))
+                down += 2 * as_int(np.rint(part.away_y * spread))
+            if matrix:
+                across, down = _turned_offset(reals, row, by, across, down)
+                wide, tall = 2 * wide, 2 * tall
+            elif flags & (col.FLIP_X | col.FLIP_Y):
+                across = -across if flags & col.FLIP_X else across
+                down = -down if flags & col.FLIP_Y else down
+            # A world no larger than the screen shows a sprite on both sides of its seam.
+            first_left = first_copy((x + across - wide) >> 1, wide, wrap_x)
+            left, top = first_left, first_copy((y + down - tall) >> 1, tall, wrap_y)
+            while -wide < left < WIDTH and -tall < top < HEIGHT:
+                seen += 1
+                while ledger.is_own[np.uint64(slot)]:
+                    slot += 1
+                has_slot = slot < OAM_SLOTS and seen <= share
+                if has_slot and (part.block[side] >= 0 or _load(part, source, vram, ledger)):
+                    entry = shared | part.shape_and_size | part.block[side] << 32
+                    if matrix:
+                        entry |= reg.pack(reg.OBJ_MATRIX, _share_matrix(matrix, oam, ledger)) << 16
+                    _write_entry(oam, slot, entry, left, top)
+                    ledger.rows[slot & 127], ledger.parts[slot & 127] = row, number
+                    slot, news = slot + 1, news | flags & ANY_TRANSLUCENT
+                else:
+                    news |= MEMORY_SHORT if has_slot else SLOTS_SHORT
+                    ledger.dropped_fragments += flags & col.SHATTERED != 0
+                    ledger.dropped += flags & col.SHATTERED == 0
+                left += wrap_x or 2 * WIDTH
+                if left >= WIDTH:
+                    left, top = first_left, top + (wrap_y or 2 * HEIGHT)
+            number += 1
+        shares[index] = share if rationed else seen
+
+    for given_back in range(slot, ledger.end):
+        if not ledger.is_own[given_back]:
+            oam[4 * given_back] = reg.OBJ_HIDDEN
+    ledger.end = slot
+    return slot, news

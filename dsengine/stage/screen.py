@@ -26,7 +26,7 @@ from dsengine.stage.showing import Showing
 from dsengine.stage.sprite import Sprite
 from dsengine.stage.table import X, Y
 from dsengine.stage.text import Align, Label, TextLayer
-from dsengine.stage.world import Camera, JoinedCamera, World
+from dsengine.stage.world import UNIT, Camera, JoinedCamera, World
 from dsengine.video import Engine
 from dsengine.video import registers as reg
 from dsengine.video.state import aligned_bytes
@@ -248,16 +248,16 @@ class Screen(Effects):
     def stats(self) -> Stats:
         """Counts of what is in use, and of what there is no room for."""
         self.commit()
-        showing = self._showing
+        showing, ledger = self._showing, self._showing.ledger
         return Stats(
             sprites=len(self._cast.table),
             slots=len(showing.slots),
-            peak_slots=showing.peak_slots,
-            dropped=showing.dropped,
-            dropped_fragments=showing.dropped_fragments,
-            matrices=int(showing.ledger[layout.MATRICES]),
-            rough_turns=int(showing.ledger[layout.ROUGH]),
-            sprite_bytes=int(showing.ledger[layout.BLOCKS_SHOWN]) * layout.BLOCK_BYTES,
+            peak_slots=showing.slots.peak,
+            dropped=int(ledger["dropped"]),
+            dropped_fragments=int(ledger["dropped_fragments"]),
+            matrices=int(ledger["matrix_count"]),
+            rough_turns=int(ledger["rough_turns"]),
+            sprite_bytes=showing.bytes_shown(),
             sprite_colors=len(self.sprite_palette),
             background_colors=len(self.background_palette),
             layers=len(self._stack.layers),
@@ -266,12 +266,12 @@ class Screen(Effects):
     @property
     def last_drawn(self) -> tuple[int, int]:
         """`stats.slots` and `stats.dropped` as of the last frame drawn, at no cost."""
-        return len(self._showing.slots), self._showing.dropped
+        return len(self._showing.slots), int(self._showing.ledger["dropped"])
 
     def digest(self) -> bytes:
         """Where every sprite is, as bytes that are the same whether or not frames are drawn."""
         rows = np.fromiter(self._cast.sprites, np.int64)
-        return np.rint(self._cast.table.reals[X : Y + 1].take(rows, axis=1)).tobytes()
+        return np.rint(self._cast.table.reals[X : Y + 1].take(rows, axis=1) * UNIT).tobytes()
 
     def advance(self) -> None:
         """Let one frame pass. The console calls this after the scene's update."""
@@ -293,7 +293,7 @@ class Screen(Effects):
         stack = self._stack
         if stack.changed:
             depths = [layer.depth for layer in stack.front_to_back()]
-            self._showing.layer_depths[:] = (depths + [DEEPEST] * 4)[:4]
+            self._showing.ledger["layer_depths"] = (depths + [DEEPEST] * 3)[:3]
         if self._showing.side:
             self._sprite_colors[:] = self.sprite_palette.colors
         translucent = self._showing.commit()

@@ -3,13 +3,48 @@
 import numpy as np
 
 from dsengine.oam import OAM_SLOTS, SlotAllocator
-from dsengine.stage import layout
-from dsengine.stage.atlas import BLOCK
+from dsengine.stage import culling
 from dsengine.stage.cast import Cast
-from dsengine.stage.table import FLAGS, IMPORTANCE, SHATTERED, TRANSLUCENT, Ints
+from dsengine.stage.layout import (
+    ANY_TRANSLUCENT,
+    BLOCK_BYTES,
+    LEDGER,
+    MEMORY_SHORT,
+    SLOTS_SHORT,
+    place,
+)
+from dsengine.stage.table import FLAGS, IMPORTANCE, SHATTERED, Ints
 from dsengine.stage.world import UNIT, Camera
 from dsengine.video import Engine
 from dsengine.video.registers import OBJ_HIDDEN
+
+
+class ScreenSlots(SlotAllocator):
+    """An allocator that also leases its lowest free slots to the sprites, all at once."""
+
+    def __init__(self, is_own: Ints) -> None:
+        super().__init__()
+        self.peak = 0
+        self.end = 0  # Of the lease; -1 if it has to be worked out again.
+        self._own, self._is_own = 0, is_own  # The game's, as bits and as the kernel reads them.
+
+    def allocate(self) -> int:
+        slot = super().allocate()
+        self._own |= 1 << slot
+        self._is_own[slot], self.end = True, -1
+        return slot
+
+    def free(self, slot: int) -> None:
+        super().free(slot)
+        self._own &= ~(1 << int(slot))
+        self._is_own[slot], self.end = False, -1
+
+    def lease_below(self, end: int) -> None:
+        """End the last lease, and take every free slot below `end`."""
+        self.end = end
+        self._used = used = self._own | (1 << end) - 1
+        if used.bit_count() > self.peak:
+            self.peak = used.bit_count()
 
 
 class Showing:
@@ -19,110 +54,103 @@ class Showing:
         self.side = len(cast.showings)  # 1 for a screen that has joined another's world.
         cast.showings.append(self)
         cast.contacts.cameras.append(camera)
-        self.slots = SlotAllocator()
-        self.layer_depths = np.zeros(4, np.int64)
-        self.ledger = np.zeros(layout.LEDGER_SIZE, np.int64)
-        self.ledger[layout.SIDE] = self.side
-        self.peak_slots = self.dropped = self.dropped_fragments = 0
+        self._ledgers = np.zeros(1, LEDGER)
+        self.ledger = self._ledgers[0]
+        self.ledger["side"] = self.side
+        self.slots = ScreenSlots(self.ledger["is_own"])
         self._table, self._atlas, self._camera = cast.table, cast.atlas, camera
         self._oam, self._vram = engine.oam, engine.obj_vram
         self._oam[::4] = OBJ_HIDDEN
-        self._report = self.ledger.data
-        self._leases = 0
-        self._leased = np.zeros(OAM_SLOTS, np.int64)  # The first `_leases`, in rising order.
-        self._near = np.zeros(0, np.uint8)
-        self._make_room(2 * OAM_SLOTS)
+        self._room = 0
 
     def commit(self) -> bool:
         """Bring OAM up to date. Returns whether anything shown is translucent."""
-        table, atlas, report = self._table, self._atlas, self._report
+        table, camera = self._table, self._camera
         if not table.count:
             return False
-        found = self._gather()
-        self.dropped = self.dropped_fragments = 0
-        order = self._in_turn if report[layout.IN_ORDER] else self._keys[:found].argsort()
-        if found != self._leases:
-            budget = self.slots.size - len(self.slots) + self._leases
-            if found > budget:
-                order = self._most_important(order[:found], budget)
-            self._lease(min(found, budget))
-        self._order = order
-        layout.place(
-            self._pieces,
-            order,
-            self._leased,
-            self._leases,
+        if table.count > self._room:
+            self._make_room(2 * table.count)
+        x, y, world = camera.travel_x // UNIT, camera.travel_y // UNIT, table.world
+        count, in_order = culling.find_near(
+            table.reals,
             table.ints,
-            atlas.parts.array,
-            atlas.bytes.array,
-            self.layer_depths,
-            self._oam,
-            self._vram,
-            self.ledger,
+            table.count,
+            table.flags_ever,
+            self.side,
+            x,
+            y,
+            world.width,
+            world.height,
+            self._near,
+            self._found,
         )
-        if report[layout.UNLOADED]:
-            shown = order[: self._leases]
-            blocks = atlas.parts.array[self._pieces[shown, layout.PART], BLOCK + self.side]
-            self._count_dropped(shown[blocks < 0])
-        return report[layout.ALL_FLAGS] & TRANSLUCENT != 0
+        rows = self._rows if in_order else self._rows[self._keys[:count].argsort()]
+        news = self._place(x, y, rows, count, False)
+        if news & (SLOTS_SHORT | MEMORY_SHORT):
+            news = self._make_do(x, y, rows[:count], news)
+        return news & ANY_TRANSLUCENT != 0
 
     def slots_of(self, row: int) -> list[int]:
         """The slots that a row would be drawn in now."""
         self.commit()
-        ours = self._pieces[self._order[: self._leases], layout.ROW] == row
-        return list(self._leased[: self._leases][ours].tolist())
+        leased = self._leased()
+        return list(leased[self.ledger["rows"][leased] == row].tolist())
 
-    def _gather(self) -> int:
-        table, atlas, camera = self._table, self._atlas, self._camera
-        if len(self._near) < table.count:
-            self._near = np.zeros(table.reals.shape[1], np.uint8)
-        found = layout.gather(
+    def bytes_shown(self) -> int:
+        """How much video memory the pictures in view take."""
+        parts = self._atlas.parts.array[np.unique(self.ledger["parts"][self._leased()])]
+        return int(np.maximum(parts["width"] * parts["height"], BLOCK_BYTES).sum())
+
+    def _leased(self) -> Ints:
+        return np.flatnonzero(self.ledger["is_own"][: self.ledger["end"]] == 0)
+
+    def _place(self, x: int, y: int, rows: Ints, count: int, rationed: bool) -> int:
+        table, atlas = self._table, self._atlas
+        end, news = place(
             table.reals,
             table.ints,
-            table.count,
             table.now,
             atlas.timeline.array,
             atlas.pictures.array,
             atlas.parts.array,
-            camera.travel_x // UNIT,
-            camera.travel_y // UNIT,
+            atlas.bytes.array,
+            x,
+            y,
             table.world.width,
             table.world.height,
-            self._near,
-            self._pieces,
-            self._keys,
-            self.ledger,
+            rows,
+            count,
+            self._shares,
+            rationed,
+            self._oam,
+            self._vram,
+            self._ledgers,
         )
-        if found <= len(self._keys):
-            return found
-        self._make_room(2 * found)
-        return self._gather()
+        if end != self.slots.end:
+            self.slots.lease_below(end)
+        return news
 
-    def _make_room(self, pieces: int) -> None:
-        self._pieces = np.zeros((pieces, layout.PIECE_FIELDS), np.int64)
-        self._keys = np.zeros(pieces, np.int64)
-        self._order = self._in_turn = np.arange(pieces, dtype=np.int64)
+    def _make_do(self, x: int, y: int, rows: Ints, news: int) -> int:
+        """Place the rows again: by importance, and then if need be into emptied memory."""
+        self._ration(rows)
+        if news & SLOTS_SHORT:
+            news = self._place(x, y, rows, len(rows), True)
+        if news & MEMORY_SHORT:
+            self._atlas.parts.array["block"][:, self.side] = -1
+            self.ledger["next_block"] = 0
+            news = self._place(x, y, rows, len(rows), True)
+        return news
 
-    def _most_important(self, order: Ints, budget: int) -> Ints:
-        rows, ints = self._pieces[:, layout.ROW].take(order), self._table.ints
+    def _make_room(self, rows: int) -> None:
+        self._room = rows
+        self._near = np.zeros(rows + culling.RUN, np.uint8)
+        self._found = np.zeros((2, rows), np.int64)
+        self._rows, self._keys = self._found
+        self._shares = np.zeros(rows, np.int64)
+
+    def _ration(self, rows: Ints) -> None:
+        """Cut the rows' shares down to the slots there are: fragments first, then by importance."""
+        ints, free = self._table.ints, OAM_SLOTS - int(self.ledger["is_own"].sum())
         ranking = np.lexsort((-ints[IMPORTANCE].take(rows), ints[FLAGS].take(rows) & SHATTERED))
-        self._count_dropped(order.take(ranking[budget:]))
-        return order.take(np.sort(ranking[:budget]))
-
-    def _count_dropped(self, pieces: Ints) -> None:
-        flags = self._table.ints[FLAGS].take(self._pieces[:, layout.ROW].take(pieces))
-        fragments = int(np.count_nonzero(flags & SHATTERED))
-        self.dropped_fragments += fragments
-        self.dropped += len(pieces) - fragments
-
-    def _lease(self, wanted: int) -> None:
-        leased, oam = self._leased.data, self._oam.data
-        for index in range(wanted, self._leases):
-            self.slots.free(leased[index])
-            oam[4 * leased[index]] = OBJ_HIDDEN
-        for index in range(self._leases, wanted):
-            leased[index] = self.slots.allocate()
-            if index and leased[index] < leased[index - 1]:  # The game gave back one of its own.
-                self._leased[: index + 1].sort()
-        self._leases = wanted
-        self.peak_slots = max(self.peak_slots, len(self.slots))
+        wanted = self._shares[ranking]
+        self._shares[ranking] = free - (wanted.cumsum() - wanted)

@@ -1,5 +1,6 @@
 """A picture in the world: it moves, animates, turns and bursts, and never picks its own slot."""
 
+import functools
 import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Unpack
@@ -16,12 +17,17 @@ from dsengine.stage.cutting import ZOOMS, Cut
 from dsengine.stage.fragments import Burst, Fragments, plan_burst
 from dsengine.stage.settings import Removed
 from dsengine.stage.table import SpriteTable, frame_of
-from dsengine.stage.world import REAL_UNIT, UNIT, wrap_units
+from dsengine.stage.world import UNIT, wrap_units
 
 if TYPE_CHECKING:
     from dsengine.stage.cast import Cast
 
 WHOLE = Cut()
+
+
+@functools.lru_cache(maxsize=256)
+def _removed(name: str) -> Removed:
+    return Removed(f"the sprite {name!r}")
 
 
 class _Flag:
@@ -70,18 +76,16 @@ class Sprite:
     def __init__(self, cast: "Cast", sheet: Asset, x: float, y: float) -> None:
         self._sheet = self._original = sheet = as_sheet(sheet)
         self._cut = WHOLE
-        self._animation: str | Animation | None = None
-        cast.atlas.picture(sheet, self._cut)  # It can fail, so it comes before taking a row.
-        position = number(x, "x") * UNIT, number(y, "y") * UNIT
-        self._cast = cast
-        self._table: SpriteTable = cast.table
-        self._row = cast.table.add()
-        cast.sprites[self._row] = self
+        self._animation: str | Animation | None
         self.data: Any = None
-        self._table.x[self._row], self._table.y[self._row] = position
-        self._table.int[columns.FLAGS][self._row] = columns.VISIBLE
-        self._fit(sheet, self._cut)
-        self._play_default()
+        self._cast = cast
+        table = cast.table
+        self._table: SpriteTable = table
+        x, y = number(x, "x"), number(y, "y")
+        values, self._animation = cast.molds.get(sheet) or self._make_mold()
+        self._row = row = table.add(values)
+        cast.sprites[row] = self
+        table.x[row], table.y[row], table.int[columns.START][row] = x, y, table.now
 
     def __repr__(self) -> str:
         place = f"at ({self.x}, {self.y})" if self.alive else "removed"
@@ -95,7 +99,7 @@ class Sprite:
 
     @x.setter
     def x(self, value: float) -> None:
-        self._table.x[self._row] = value * REAL_UNIT
+        self._table.x[self._row] = value
 
     @property
     def y(self) -> float:
@@ -105,21 +109,21 @@ class Sprite:
 
     @y.setter
     def y(self, value: float) -> None:
-        self._table.y[self._row] = value * REAL_UNIT
+        self._table.y[self._row] = value
 
     def move_to(self, x: float, y: float) -> None:
         """Set `x` and `y`. This is the quickest way to place one sprite."""
         table, row = self._table, self._row
-        table.x[row] = x * REAL_UNIT
-        table.y[row] = y * REAL_UNIT
+        table.x[row] = x
+        table.y[row] = y
 
     @property
     def center(self) -> tuple[float, float]:
         """The point that it turns and grows about."""
         table, row = self._table, self._row
         return (
-            self._pixels(table.x[row] + self.width * UNIT / 2, table.world.width),
-            self._pixels(table.y[row] + self.height * UNIT / 2, table.world.height),
+            self._pixels(table.x[row] + self.width / 2, table.world.width),
+            self._pixels(table.y[row] + self.height / 2, table.world.height),
         )
 
     @center.setter
@@ -303,8 +307,8 @@ class Sprite:
         """
         frames, rate, cut = plan_burst(self._cut, **burst)
         debris = self._copy() if keep else self._hand_over()
-        for column in (columns.VX, columns.VY, columns.SPIN):
-            debris._table.real[column][debris._row] = 0
+        real, row = debris._table.real, debris._row
+        real[columns.VX][row] = real[columns.VY][row] = real[columns.SPIN][row] = 0.0
         debris._show(debris.frame)
         return Fragments(debris, frames, rate, cut, inward=False)
 
@@ -323,16 +327,27 @@ class Sprite:
             self._cast.dismiss(self._row)
             self._retire()
 
+    def _make_mold(self) -> tuple[columns.Ints, str | Animation | None]:
+        """Work out once for a sheet what every new sprite of it starts as."""
+        self._row = self._table.add()
+        try:
+            self._fit(self._sheet, WHOLE)
+            self._play_default()
+            mold = self._cast.molds[self._sheet] = self._table.values(self._row), self._animation
+        finally:
+            self._table.remove(self._row)
+        return mold
+
     def _pixels(self, position: float, world_size: int) -> float:
         """A stored position in pixels: within the world, unless the sprite is on the screen."""
-        units = round(position)
+        units = round(position * UNIT)
         if world_size and not 0 <= units < world_size * UNIT and not self.fixed:
             units = wrap_units(units, world_size)
         return units / UNIT
 
     def _retire(self) -> None:
         self._table.removals += 1
-        gone: Any = Removed(f"the sprite {self._sheet.name!r}")
+        gone: Any = _removed(self._sheet.name)
         self._table = self._cast = gone
         self._animation = None
 
@@ -345,7 +360,7 @@ class Sprite:
         return twin
 
     def _copy(self) -> "Sprite":
-        return self._handle_on(self._table.copy(self._row))
+        return self._handle_on(self._table.add(self._table.values(self._row)))
 
     def _hand_over(self) -> "Sprite":
         heir = self._handle_on(self._row)
@@ -369,7 +384,7 @@ class Sprite:
         table.int[columns.PICTURE][row] = self._cast.atlas.picture(sheet, cut)
         _, height, width = sheet.pixels.shape
         table.int[columns.SIZE_X][row], table.int[columns.SIZE_Y][row] = width, height
-        reach = math.inf if cut.grid else max(width, height) * (1 + cut.zoom) * UNIT
+        reach = math.inf if cut.grid else max(width, height) * (1 + cut.zoom)
         table.real[columns.REACH][row] = reach
         if cut.zoom:
             self._turns = True

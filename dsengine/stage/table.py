@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from dsengine.jit import as_int, inline, kernel
 from dsengine.stage.world import UNIT, World
 
-# Columns of `reals`. Velocities are in pixels, other lengths in units, and angles in degrees
-# clockwise. REACH bounds how far from its position a sprite can draw. SPREAD is how far its
-# fragments had flown at BIRTH.
+# Columns of `reals`, in pixels and in degrees clockwise. Positions are stored as they were given,
+# and rounded to units as they are read. REACH bounds how far from its position a sprite can draw.
+# SPREAD is how many units its fragments had flown at BIRTH.
 X, Y, VX, VY, ANGLE, SPIN, SCALE_X, SCALE_Y, REACH, SPREAD, SPREAD_RATE = range(11)
 REALS = 11
 
@@ -25,7 +25,7 @@ VISIBLE, FIXED, FLIP_X, FLIP_Y, LOOPS, TRANSLUCENT, MOSAIC, WINDOW, SHATTERED, T
 )
 
 # Positions beyond this, or that are not numbers, count as here, so that sums cannot overflow.
-FARTHEST = 2.0**50
+FARTHEST = 2.0**40
 
 # Not a power of two, or the columns would all compete for the same cache lines.
 FIRST_CAPACITY = 168
@@ -34,10 +34,15 @@ Reals = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Row = int | np.uint64  # Kernels index without a sign, which spares numba's test for negatives.
 
+BLANK = np.zeros(REALS + INTS, np.int64)
+BLANK.view(np.float64)[[SCALE_X, SCALE_Y]] = 1
+BLANK[REALS + FLAGS] = VISIBLE
+
 
 @inline
 def _wrapped(value: float, size: float) -> float:
-    return value - np.floor(value / size) * size if size else value
+    """The half keeps rounding from losing a lap, and so spares a division."""
+    return value - np.floor((value + 0.5) * (1 / size)) * size if size else value
 
 
 @kernel
@@ -46,9 +51,9 @@ def _move(reals: Reals, ints: Ints, count: int, width: int, height: int, ever: i
     for position, velocity, size in ((X, VX, width), (Y, VY, height)):
         positions, velocities = reals[position], reals[velocity]
         for row in range(count):
-            moved = np.rint(positions[row]) + np.rint(velocities[row] * UNIT)
+            moved = np.rint(positions[row] * UNIT) + np.rint(velocities[row] * UNIT)
             fixed = ever & FIXED and flags[row] & FIXED
-            positions[row] = moved if fixed else _wrapped(moved, size * UNIT)
+            positions[row] = (moved if fixed else _wrapped(moved, size * UNIT)) * (1 / UNIT)
     angles, spins = reals[ANGLE], reals[SPIN]
     for row in range(count if ever & TURNS else 0):
         angles[row] += spins[row]
@@ -59,8 +64,8 @@ def shown_frame(ints: Ints, timeline: Ints, row: Row, now: int) -> int:
     """The frame of its sheet that a row shows. Only sprites in view ever need to know."""
     age, length = now - ints[START, row], ints[LENGTH, row]
     if age >= length:
-        age = age % length if ints[FLAGS, row] & LOOPS else length - 1
-    return as_int(timeline[ints[TIMELINE, row] + age])
+        age = as_int(np.uint64(age) % np.uint64(length)) if ints[FLAGS, row] & LOOPS else length - 1
+    return as_int(timeline[np.uint64(ints[TIMELINE, row] + age)])
 
 
 @kernel
@@ -89,10 +94,17 @@ def is_turned(reals: Reals, row: Row) -> bool:
 
 
 @inline
-def pixel_of(units: float) -> int:
+def spread_of(reals: Reals, ints: Ints, row: Row, now: int) -> float:
+    """How far a row's fragments have flown, in pixels for each 256th of their heading."""
+    flown = reals[SPREAD_RATE, row] * (now - ints[BIRTH, row])
+    return float(reals[SPREAD, row] + flown) / (256 * UNIT)
+
+
+@inline
+def pixel_of(position: float) -> int:
     """The pixel that a position lies in."""
-    held = min(units, FARTHEST) if units > -FARTHEST else -FARTHEST
-    return int(np.floor((held + 0.5) * (1 / UNIT)))  # The half rounds to a whole unit.
+    held = min(position, FARTHEST) if position > -FARTHEST else -FARTHEST
+    return int(np.floor(held + 0.5 / UNIT))  # The half rounds to a whole unit.
 
 
 @inline
@@ -114,35 +126,29 @@ class SpriteTable:
         self.flags_ever = 0  # Those that any row has had. Moving skips the work for the rest.
         self._free: list[int] = []
         self._serial = 0
-        self._blank = np.zeros(REALS)
-        self._blank[[SCALE_X, SCALE_Y]] = 1
-        self._adopt(np.zeros((REALS, FIRST_CAPACITY)), np.zeros((INTS, FIRST_CAPACITY), np.int64))
+        self._adopt(np.zeros((REALS + INTS, FIRST_CAPACITY), np.int64))
 
     def __len__(self) -> int:
         return self.count - len(self._free)
 
-    def add(self) -> int:
-        """Take a blank row."""
+    def add(self, like: Ints = BLANK) -> int:
+        """Take a row that is the same as one from `values`, but newer."""
         if self._free:
             row = self._free.pop()
         else:
             row = self.count
             self.count += 1
-            if row == self.reals.shape[1]:
-                more = ((0, 0), (0, row + 8))
-                self._adopt(np.pad(self.reals, more), np.pad(self.ints, more))
-        self.reals[:, row] = self._blank
-        self.ints[:, row] = 0
+            if row == len(self._rows):
+                self._adopt(np.pad(self._rows.T, ((0, 0), (0, row + 8))))
+        self._rows[row] = like
         self._serial += 1
         self.int[SERIAL][row] = self._serial
         return row
 
-    def copy(self, row: int) -> int:
-        """Take a row that is the same as another, but newer."""
-        twin = self.add()
-        self.reals[:, twin], self.ints[:, twin] = self.reals[:, row], self.ints[:, row]
-        self.int[SERIAL][twin] = self._serial
-        return twin
+    def values(self, row: int) -> Ints:
+        """A copy of all that a row holds."""
+        values: Ints = self._rows[row].copy()
+        return values
 
     def remove(self, row: int) -> None:
         """Give a row back."""
@@ -156,8 +162,9 @@ class SpriteTable:
             world = self.world
             _move(self.reals, self.ints, self.count, world.width, world.height, self.flags_ever)
 
-    def _adopt(self, reals: Reals, ints: Ints) -> None:
-        self.reals, self.ints = reals, ints
+    def _adopt(self, columns: Ints) -> None:
+        self._rows = columns.T
+        self.reals, self.ints = reals, ints = columns[:REALS].view(np.float64), columns[REALS:]
         # One number goes through a memoryview three times as fast as through numpy.
         self.real: list[memoryview[float]] = [column.data for column in reals]
         self.int: list[memoryview] = [column.data for column in ints]

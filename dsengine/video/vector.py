@@ -189,14 +189,18 @@ def permute(_array: Any, _index: Any, indices: Any) -> Any:
             shuffle = cgutils.get_or_insert_function(builder.module, kind, _SHUFFLE)
             return builder.call(shuffle, [table, offsets])
         picked = table.type(None)
-        for lane in map(_INT32, range(LANES)):  # LLVM makes one instruction of these, if it has one.
+        for lane in map(
+            _INT32, range(LANES)
+        ):  # LLVM makes one instruction of these, if it has one.
             value = builder.extract_element(table, builder.extract_element(offsets, lane))
             picked = builder.insert_element(picked, value, lane)
         return picked
 
     def write(code: _Code) -> Any:
         builder = code.builder
-        table = builder.load(code.pointer(code.number(1), VectorType(types.uint8, TABLE).ir), align=1)
+        table = builder.load(
+            code.pointer(code.number(1), VectorType(types.uint8, TABLE).ir), align=1
+        )
         table = code.join([table] * (LANES // TABLE))
         offsets = builder.and_(code.values[2], indices.ir([TABLE - 1] * indices.count))
         return code.join([pick(builder, table, part) for part in code.split(offsets, LANES)])
@@ -315,7 +319,9 @@ def interleave_channels(red: Any, _green: Any, _blue: Any, _alpha: Any) -> Any:
 
     def mix(code: _Code, size: int, first: Any, second: Any) -> list[Any]:
         lower = [start + at for start in sixteens for at in range(0, 8, size)]
-        orders = [[(at + half + of) // size for at in lower for of in (0, LANES)] for half in (0, 8)]
+        orders = [
+            [(at + half + of) // size for at in lower for of in (0, LANES)] for half in (0, 8)
+        ]
         return [shuffle(code, size, first, second, order) for order in orders]
 
     def write(code: _Code) -> Any:
