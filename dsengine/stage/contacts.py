@@ -3,8 +3,9 @@
 import numpy as np
 
 from dsengine.errors import DsError
+from dsengine.stage import grid
 from dsengine.stage.atlas import Atlas
-from dsengine.stage.overlap import NODE_FIELDS, Bytes, Views, covers, find_pairs
+from dsengine.stage.overlap import Bytes, Views, covers, find_pairs
 from dsengine.stage.table import Ints, Reals, SpriteTable
 from dsengine.stage.world import UNIT, Camera
 
@@ -24,12 +25,11 @@ class Contacts:
         """The places in `ones`, and those in `owner`'s rows `twos`, of the pairs that meet."""
         if owner is not self:
             raise DsError("cannot collide sprites of different screens: each has its own world.")
-        if len(twos) > len(self._nodes):
+        if len(twos) > self._room:
             self._make_room(1 << len(twos).bit_length())
-        heads = self._heads[: 2 << len(twos).bit_length()]
-        found = find_pairs(
-            *self._scene(), ones, twos, bool(exact), once, heads, self._nodes, self._pairs
-        )
+        starts = self._starts[: (1 << len(twos).bit_length()) + 2]
+        work = self._boxes, self._filed, starts, self._pairs
+        found = find_pairs(*self._scene(), ones, twos, bool(exact), once, *work)
         if found > self._pairs.shape[1]:
             self._pairs = np.zeros((2, 2 * found), np.int64)
             return self.find(ones, twos, owner, exact=exact, once=once)
@@ -55,6 +55,7 @@ class Contacts:
             (first.travel_x // UNIT, first.travel_y // UNIT, last.travel_y // UNIT),
         )
 
-    def _make_room(self, nodes: int) -> None:
-        self._nodes = np.zeros((nodes, NODE_FIELDS), np.int64)
-        self._heads = np.zeros(4 * nodes, np.int64)
+    def _make_room(self, boxes: int) -> None:
+        self._room = boxes
+        self._boxes, self._filed = np.zeros((2, grid.FIELDS, boxes + grid.RUN + 8), np.int64)
+        self._starts = np.zeros(2 * boxes + 2, np.int64)

@@ -1,15 +1,17 @@
 """Kernels that find which sprites overlap, by box or by pixel, across the wrap too."""
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from dsengine.jit import inline, kernel, routine
+from dsengine.stage import grid
 from dsengine.stage import table as col
 from dsengine.stage.atlas import MASK
+from dsengine.stage.grid import LEFT, PLACE, TALL, TOP, WIDE, Box
 from dsengine.stage.table import Ints, Reals, Row, first_copy, pixel_of, shown_frame, turn
 
 Bytes = NDArray[np.uint8]
-Box = tuple[int, int, int, int]  # Left, top, width and height.
 Views = tuple[int, int, int]  # The camera's x and y, and a joined screen's y, for fixed sprites.
 
 # Along one axis of a picture: the texel at its box's corner, how that changes for a pixel right
@@ -17,10 +19,6 @@ Views = tuple[int, int, int]  # The camera's x and y, and a joined screen's y, f
 Axis = tuple[int, int, int, int]
 Shape = tuple[Axis, Axis, int]  # And where its pixels start.
 ONE = 1 << 16
-
-# Fields of a node of the grid: the next node in its bucket, its cell, and its box.
-NEXT, COLUMN, LINE, LEFT, TOP, WIDE, TALL = range(7)
-NODE_FIELDS = 7
 
 
 @inline
@@ -81,31 +79,17 @@ def _share_a_pixel(one: Shape, two: Shape, pixels: Bytes, box: Box, offset: Box)
 
 
 @inline
-def _cell(position: int, shift: int, world_size: int) -> int:
-    """The grid's cell along one axis. In a wrapping world, the last takes in what is left over."""
-    if not world_size:
-        return position >> shift
-    if not 0 <= position < world_size:
-        position %= world_size
-    return min(position >> shift, max(0, (world_size >> shift) - 1))
+def _within(position: int, world_size: int) -> int:
+    return position % world_size if world_size and not 0 <= position < world_size else position
 
 
 @inline
-def _cells(start: int, end: int, shift: int, world_size: int) -> tuple[int, int, int]:
-    """The first cell from `start` to `end`, how many there are, and the one where they wrap."""
-    first = _cell(start, shift, world_size)
-    count = _cell(end, shift, world_size) - first + 1
-    if not world_size:
-        return first, count, first + count
-    around = max(1, world_size >> shift)
-    if end - start + (2 << shift) >= world_size:
-        return 0, around, around
-    return first, count if count > 0 else count + around, around
-
-
-@inline
-def _bucket(column: int, line: int, heads: Ints) -> np.uint64:
-    return np.uint64((column + line * 7919) & (len(heads) - 1))
+def _copies(edge: int, size: int, world_size: int, end: int) -> tuple[int, int]:
+    """The first copy of a box that ends after 0, and how many there are from it to `end`."""
+    edge, count = first_copy(edge, size, world_size), 1
+    while world_size and edge + count * world_size < end:
+        count += 1
+    return edge, count
 
 
 @kernel
@@ -123,52 +107,43 @@ def find_pairs(
     twos: Ints,
     exact: bool,
     once: bool,
-    heads: Ints,
-    nodes: Ints,
+    boxes: Ints,
+    filed: Ints,
+    starts: Ints,
     pairs: Ints,
 ) -> int:
-    """Count the rows of `ones` and `twos` that meet, storing the places of as many as fit.
-
-    `twos` go into a hashed grid with cells as large as their largest box, so that each of `ones`
-    looks in a few cells only. `heads` has a power of two of entries.
-    """
-    widest = tallest = shift = 1
+    """Count the rows of `ones` and `twos` that meet, storing the places of as many as fit."""
     for two in range(len(twos)):
-        box = _box(reals, ints, np.uint64(twos[two]), views)
-        nodes[two, LEFT], nodes[two, TOP], nodes[two, WIDE], nodes[two, TALL] = box
-        widest, tallest = max(widest, box[2]), max(tallest, box[3])
-    while 1 << shift < max(widest, tallest, 16):
-        shift += 1
-    for bucket in range(len(heads)):
-        heads[bucket] = -1
-    for two in range(len(twos)):
-        column = nodes[two, COLUMN] = _cell(nodes[two, LEFT], shift, world_width)
-        line = nodes[two, LINE] = _cell(nodes[two, TOP], shift, world_height)
-        nodes[two, NEXT] = heads[_bucket(column, line, heads)]
-        heads[_bucket(column, line, heads)] = two
+        left, top, wide, tall = _box(reals, ints, np.uint64(twos[two]), views)
+        boxes[LEFT, two], boxes[TOP, two] = _within(left, world_width), _within(top, world_height)
+        boxes[WIDE, two], boxes[TALL, two] = wide, tall
+    cells = grid.file_boxes(boxes, len(twos), filed, starts)
 
     found = 0
     for one in range(len(ones)):
         row, first_found = np.uint64(ones[one]), found
-        left, top, wide, tall = box = _box(reals, ints, row, views)
-        column_0, columns, column_end = _cells(left - widest, left + wide, shift, world_width)
-        line_0, lines, line_end = _cells(top - tallest, top + tall, shift, world_height)
-        for down in range(line_0, line_0 + lines):
-            line = down if down < line_end else down - line_end
-            for across in range(column_0, column_0 + columns):
-                column = across if across < column_end else across - column_end
-                following = heads[_bucket(column, line, heads)]
-                while following >= 0:
-                    node = np.uint64(following)
-                    following, other = nodes[node, NEXT], np.uint64(twos[node])
-                    its_wide, its_tall = nodes[node, WIDE], nodes[node, TALL]
-                    dx = first_copy(nodes[node, LEFT] - left, its_wide, world_width)
-                    dy = first_copy(nodes[node, TOP] - top, its_tall, world_height)
-                    here = (nodes[node, COLUMN] == column) & (nodes[node, LINE] == line)
-                    boxes_meet = (-its_wide < dx) & (dx < wide) & (-its_tall < dy) & (dy < tall)
-                    if not here & boxes_meet or other == row or (once and np.int64(node) < one):
+        left, top, wide, tall = _box(reals, ints, row, views)
+        left, across = _copies(left, wide, world_width, world_width + cells.widest)
+        top, down = _copies(top, tall, world_height, world_height + cells.tallest)
+        for copy in range(across * down):
+            lap_y, lap_x = divmod(copy, across) if copy else (0, 0)
+            box = left + lap_x * world_width, top + lap_y * world_height, wide, tall
+            line, last_line = grid.lines_near(cells, box)
+            start = end = 0
+            while start < end or line <= last_line:
+                if start >= end:
+                    start, end = grid.run_near(cells, box, line)
+                    line += 1
+                waiting = grid.meeting(cells, box, start, end)
+                while waiting:
+                    at = np.uint64(start + trailing_zeros(waiting))
+                    waiting &= waiting - 1
+                    two = filed[PLACE, at]
+                    other = np.uint64(twos[np.uint64(two)])
+                    if other == row or (once and two < one):
                         continue
-                    offset = dx, dy, its_wide, its_tall
+                    dx, dy = filed[LEFT, at] - box[0], filed[TOP, at] - box[1]
+                    offset = dx, dy, filed[WIDE, at], filed[TALL, at]
                     if not exact or _share_a_pixel(
                         _shape(reals, ints, timeline, pictures, now, row, box),
                         _shape(reals, ints, timeline, pictures, now, other, offset),
@@ -176,20 +151,28 @@ def find_pairs(
                         box,
                         offset,
                     ):
-                        _insert(pairs, first_found, found, one, np.int64(node))
-                        found += 1
+                        found += _insert(pairs, first_found, found, one, two)
+                start += grid.RUN
     return found
 
 
 @inline
-def _insert(pairs: Ints, first: int, end: int, one: int, two: np.int64) -> None:
-    """Add a pair to those from `first` to `end`, keeping them in order, if there is room."""
-    if end < pairs.shape[1]:
-        pairs[0, end] = one
-        while end > first and pairs[1, end - 1] > two:
-            pairs[1, end] = pairs[1, end - 1]
-            end -= 1
-        pairs[1, end] = two
+def _insert(pairs: Ints, first: int, end: int, one: int, two: int) -> bool:
+    """Add a pair to those from `first` to `end`, in order, if there is room. Return if it is new.
+
+    A pair can be found twice: on both sides of a seam, or in two lines that share buckets.
+    """
+    if end >= pairs.shape[1]:
+        return True
+    at = end
+    while at > first and pairs[1, np.uint64(at - 1)] > two:
+        at -= 1
+    if at > first and pairs[1, np.uint64(at - 1)] == two:
+        return False
+    for later in range(end, at, -1):
+        pairs[1, np.uint64(later)] = pairs[1, np.uint64(later - 1)]
+    pairs[0, np.uint64(end)], pairs[1, np.uint64(at)] = one, two
+    return True
 
 
 @kernel
@@ -212,12 +195,13 @@ def covers(
     height, width = bitmap.shape
     box = _box(reals, ints, np.uint64(row), views)
     shape = _shape(reals, ints, timeline, pictures, now, np.uint64(row), box)
-    left = first_copy(box[0] - bitmap_x, box[2], world_width)
-    top = first_copy(box[1] - bitmap_y, box[3], world_height)
-    if not (-box[2] < left < width and -box[3] < top < height):
-        return False
-    for y in range(max(0, -top), min(box[3], height - top)):
-        for x in range(max(0, -left), min(box[2], width - left)):
-            if bitmap[top + y, left + x] and _is_solid(shape, pixels, x, y):
-                return True
+    first_left, across = _copies(box[0] - bitmap_x, box[2], world_width, width)
+    first_top, down = _copies(box[1] - bitmap_y, box[3], world_height, height)
+    for copy in range(across * down):
+        left = first_left + copy % across * world_width
+        top = first_top + copy // across * world_height
+        for y in range(max(0, -top), min(box[3], height - top)):
+            for x in range(max(0, -left), min(box[2], width - left)):
+                if bitmap[top + y, left + x] and _is_solid(shape, pixels, x, y):
+                    return True
     return False

@@ -261,8 +261,13 @@ def lane(vector: Any, _index: Any) -> Any:
 
 @_primitive(VectorType)
 def to_bits(mask: Any) -> Any:
-    """A mask of 64 lanes as a number, with lane 0 lowest."""
-    return types.int64, lambda code: code.builder.bitcast(code.values[0], ir.IntType(mask.count))
+    """A mask of up to 64 lanes as a number, with lane 0 lowest."""
+
+    def write(code: _Code) -> Any:
+        lanes = code.builder.bitcast(code.values[0], ir.IntType(mask.count))
+        return code.builder.zext(lanes, ir.IntType(64))
+
+    return types.int64, write
 
 
 @_primitive(VectorType)
