@@ -7,13 +7,12 @@ from dsengine.jit import inline, routine
 from dsengine.video import vector as vec
 from dsengine.video.registers import OPAQUE, PALETTE_SIZE
 from dsengine.video.state import Pixels, State
-from dsengine.video.vector import LANES, TABLE, Vector
+from dsengine.video.vector import TABLE, WIDE, Vector
 
 # One instruction looks a whole vector of pixels up in one table, and the palettes are cut into
 # such tables. Black ones cost nothing. Past this many, it is quicker to go pixel by pixel.
 MOST_TABLES = 8
 TABLE_SHIFT = TABLE.bit_length() - 1
-TABLE_RUN = 2 * LANES  # Several vectors share the cost of visiting the tables.
 RUN = 32
 RUN_BYTES = 4 * RUN
 GREEN, BLUE = PALETTE_SIZE, 2 * PALETTE_SIZE  # In `channels`.
@@ -77,10 +76,10 @@ def fill_backdrop(state: State, pixels: Pixels, start: int, size: int) -> None:
 def _look_up_tables(state: State, pixels: Pixels, start: int, size: int) -> None:
     """Look a vector of pixels up in each table in turn, and keep what belongs to it."""
     tables = state.tables
-    for at in range(0, size, TABLE_RUN):
-        indices, pages = vec.load(state.low, at, TABLE_RUN), vec.load(state.high, at, TABLE_RUN)
+    for at in range(0, size, WIDE):
+        indices, pages = vec.load(state.low, at, WIDE), vec.load(state.high, at, WIDE)
         wanted = indices & -TABLE | pages  # The page is 0 or 1.
-        red = green = blue = vec.full(TABLE_RUN, 0, np.uint8)
+        red = green = blue = vec.full(WIDE, 0, np.uint8)
         waiting = tables
         while waiting:
             first = trailing_zeros(waiting) << TABLE_SHIFT
@@ -89,7 +88,7 @@ def _look_up_tables(state: State, pixels: Pixels, start: int, size: int) -> None
             red = vec.where(here, vec.permute(state.channels, first, indices), red)
             green = vec.where(here, vec.permute(state.channels, GREEN + first, indices), green)
             blue = vec.where(here, vec.permute(state.channels, BLUE + first, indices), blue)
-        alpha = vec.full(TABLE_RUN, 255, np.uint8)
+        alpha = vec.full(WIDE, 255, np.uint8)
         vec.store(pixels, 4 * (start + at), vec.interleave_channels(red, green, blue, alpha))
 
 

@@ -19,7 +19,7 @@ from dsengine.video.state import (
     Layer,
     State,
 )
-from dsengine.video.tiles import add_bank, flip_tile, unpack_tile
+from dsengine.video.tiles import add_bank, unpack_tile
 from dsengine.video.vector import Vector
 
 GROUP_WIDTH = 64
@@ -115,26 +115,26 @@ def _decode_groups(state: State, layer: Layer, row: int, groups: int, is_8bit: b
             entries = vec.reinterpret(vec.load(memory, address, 16), np.uint16)
         for place in range(8):
             entry = as_int(vec.lane(entries, place))
-            tile = _tile(state, tiles, wrap, is_8bit, entry)
-            if not is_8bit:
-                tile = add_bank(tile, vec.full(64, entry >> BANK_SHIFT << 4, np.uint8))
-            vec.store(state.group, 8 * place, tile)
+            vec.store(state.group, 8 * place, _tile(state, tiles, wrap, is_8bit, entry))
+        lines = vec.transpose(state.group)
         if vec.any_of(entries & (reg.MAP_FLIP_X | reg.MAP_FLIP_Y) != 0):
-            _flip_group(state, entries)
+            lines = _flipped(lines, vec.astype(entries, np.uint64))
+        indices = vec.reinterpret(lines, np.uint8)
+        banks = vec.astype(entries >> BANK_SHIFT, np.uint64) * EACH_BYTE
+        banks = vec.repeat_row(vec.reinterpret(banks, np.uint8))
         start = layer.picture + 8 * row * PICTURE_STRIDE + group * GROUP_WIDTH
-        vec.store_rows(memory, start, PICTURE_STRIDE, vec.transpose(state.group))
+        if not is_8bit:
+            indices = add_bank(indices, banks << 4)
+        vec.store_rows(memory, start, PICTURE_STRIDE, indices)
         if is_8bit and page:
-            banks = vec.astype(entries >> BANK_SHIFT, np.uint64) * EACH_BYTE
-            pages = vec.reinterpret(banks, np.uint8) + page
-            for at in range(start, start + 8 * PICTURE_STRIDE, PICTURE_STRIDE):
-                opaque = vec.load(memory, at, GROUP_WIDTH) != 0
-                vec.store(memory, at + HIGH_BYTES, vec.where(opaque, pages, 0))
+            pages = vec.where(indices != 0, banks + page, 0)
+            vec.store_rows(memory, start + HIGH_BYTES, PICTURE_STRIDE, pages)
 
 
 @inline
-def _flip_group(state: State, entries: Vector) -> None:
-    flip_x, flip_y = entries & reg.MAP_FLIP_X, entries & reg.MAP_FLIP_Y
-    for place in range(8):
-        tile = vec.reinterpret(vec.load(state.group, 8 * place, 8), np.uint8)
-        tile = flip_tile(tile, vec.lane(flip_x, place), vec.lane(flip_y, place))
-        vec.store(state.group, 8 * place, tile)
+def _flipped(lines: Vector, entries: Vector) -> Vector:
+    """Flip the tiles of a group that ask for it. Each lane is one line of one tile."""
+    entries = vec.repeat_row(entries)
+    lines = vec.where(entries & reg.MAP_FLIP_Y != 0, vec.reverse_rows(lines), lines)
+    mirrored = vec.reinterpret(vec.mirror(vec.reinterpret(lines, np.uint8)), np.uint64)
+    return vec.where(entries & reg.MAP_FLIP_X != 0, mirrored, lines)

@@ -20,9 +20,7 @@ from dsengine.video.state import (
     TAG_PRIORITY,
     State,
 )
-from dsengine.video.vector import LANES
-
-RUN = 256 if LANES == 64 else 2 * LANES  # Several vectors share the cost of visiting the layers.
+from dsengine.video.vector import WIDE
 
 
 @routine
@@ -41,20 +39,20 @@ def pick_layers(state: State, depth: int, top: int, bottom: int, marks: int, pla
 def _pick(state: State, depth: int, top: int, bottom: int, marks: int, plain: bool) -> None:
     memory, count = state.bg_memory, state.shown_count
     has_windows = not plain and state.display & reg.USE_WINDOWS != 0
-    for at in range(0, (bottom - top) * SCREEN_WIDTH, RUN):
+    for at in range(0, (bottom - top) * SCREEN_WIDTH, WIDE):
         line, x = at >> 8, at & 255
-        allowed = vec.load(state.allowed, at, RUN) if has_windows else vec.full(RUN, 255, np.uint8)
+        allowed = vec.load(state.allowed, at, WIDE) if has_windows else vec.full(WIDE, 255, np.uint8)
         if depth == BEHIND:
-            allowed = allowed & (vec.load(state.tags, FRONT + at, RUN) ^ 255)
+            allowed = allowed & (vec.load(state.tags, FRONT + at, WIDE) ^ 255)
 
-        low = high = vec.full(RUN, 0, np.uint8)
-        tag = vec.full(RUN, BACKDROP_TAG, np.uint8)
+        low = high = vec.full(WIDE, 0, np.uint8)
+        tag = vec.full(WIDE, BACKDROP_TAG, np.uint8)
         for place in range(count):
             layer = state.shown[place & 3]
             address = layer.inks + line * PICTURE_STRIDE + x
-            new_low, new_high = vec.load(memory, address, RUN), vec.full(RUN, 0, np.uint8)
+            new_low, new_high = vec.load(memory, address, WIDE), vec.full(WIDE, 0, np.uint8)
             if not plain and layer.has_high_bytes:
-                new_high = vec.load(memory, address + HIGH_BYTES, RUN)
+                new_high = vec.load(memory, address + HIGH_BYTES, WIDE)
             shows = new_low | new_high != 0
             if not plain:
                 shows = shows & (allowed & (layer.tag & ~TAG_PRIORITY) != 0)
@@ -63,13 +61,13 @@ def _pick(state: State, depth: int, top: int, bottom: int, marks: int, plain: bo
 
         if marks & VISIBLE:
             address = (top + line) * PLANE_STRIDE + x
-            indices, flags = vec.split_bytes(vec.load(state.planes, SPRITE_PLANE + address, RUN))
+            indices, flags = vec.split_bytes(vec.load(state.planes, SPRITE_PLANE + address, WIDE))
             priority = flags & TAG_PRIORITY
             shows = (indices != 0) & (priority <= tag) & (allowed & reg.LAYER_OBJ != 0)
             low, high = vec.where(shows, indices, low), vec.where(shows, OBJ_PAGE, high)
             tag = vec.where(shows, priority | reg.LAYER_OBJ, tag)
             if not plain and marks & OWN_INK:
-                own = vec.split_bytes(vec.load(state.planes, INK_PLANE + address, RUN))
+                own = vec.split_bytes(vec.load(state.planes, INK_PLANE + address, WIDE))
                 shows = shows & (flags & OWN_INK != 0)
                 low, high = vec.where(shows, own[0], low), vec.where(shows, own[1], high)
 

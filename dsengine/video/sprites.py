@@ -29,7 +29,7 @@ from dsengine.video.state import (
     State,
     live_field,
 )
-from dsengine.video.tiles import add_bank, block_start, flip_tile, unpack_tile
+from dsengine.video.tiles import add_bank, block_start, unpack_tile
 from dsengine.video.vector import Vector
 
 ENTRY_PRIORITY = reg.OBJ_PRIORITY << 32  # In an OAM entry read as one 64-bit word.
@@ -109,8 +109,9 @@ def _tile(state: State, sprite: Sprite, u: int, v: int) -> Vector:
 def _tile_rows(state: State, sprite: Sprite, i: int, j: int) -> Vector:
     """Return the 8 rows that an ordinary sprite shows at a point of its box."""
     u, v = i ^ (sprite.width - 8) * sprite.flip_x, j ^ (sprite.height - 8) * sprite.flip_y
-    tile = flip_tile(_tile(state, sprite, u, v), sprite.flip_x, sprite.flip_y)
-    return vec.reinterpret(tile, np.uint64)
+    tile = _tile(state, sprite, u, v)
+    rows = vec.reinterpret(vec.mirror(tile) if sprite.flip_x else tile, np.uint64)
+    return vec.mirror(rows) if sprite.flip_y else rows
 
 
 @inline

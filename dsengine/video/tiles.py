@@ -23,16 +23,6 @@ def add_bank(indices: Vector, first_index: Vector) -> Vector:
 
 
 @inline
-def flip_tile(tile: Vector, flip_x: int, flip_y: int) -> Vector:
-    """Mirror a tile's 64 indices either way, or both."""
-    if flip_x:
-        tile = vec.mirror(tile)
-    if flip_y:
-        tile = vec.reinterpret(vec.mirror(vec.reinterpret(tile, np.uint64)), np.uint8)
-    return tile
-
-
-@inline
 def block_start(positions: Vector, size: int) -> Vector:
     """Round positions from 0 to 255 down to the start of their mosaic blocks."""
     return (positions * (0xFFFF // size + 1) >> 16) * size  # Vectors have no quick division.

@@ -34,6 +34,8 @@ def _byte_shuffle() -> tuple[int, int, str | None]:
 
 # How many pixels to work on at once, and how many bytes one instruction can choose among for each.
 LANES, TABLE, _SHUFFLE = _byte_shuffle()
+# As many as the registers can carry through an inner loop, to share out the cost of looping.
+WIDE = 256 if LANES == 64 else 2 * LANES
 
 _INT32 = ir.IntType(32)
 _BYTES = ir.VectorType(ir.IntType(8), LANES)
@@ -365,6 +367,18 @@ def mirror(tile: Any) -> Any:
     """Reverse each row of 8 lanes."""
     order = [lane ^ 7 for lane in range(tile.count)]
     return tile, lambda code: code.shuffle(code.values[0], code.values[0], order)
+
+
+@_primitive(VectorType)
+def reverse_rows(block: Any) -> Any:
+    """Take a vector as 8 rows, and put the last first."""
+    return block, lambda code: code.join(code.split(code.values[0], block.count // 8)[::-1])
+
+
+@_primitive(VectorType)
+def repeat_row(row: Any) -> Any:
+    """Make 8 rows of one."""
+    return VectorType(row.element, 8 * row.count), lambda code: code.join([code.values[0]] * 8)
 
 
 def _define_operator(function: Any, unsigned: str, signed: str | None = None) -> None:
