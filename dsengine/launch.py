@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = ["RunOptions", "RunResult", "run"]
 
 ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP")
+COMPILING_THRESHOLD = 50_000  # New objects between collections.
 PATIENCE_SECONDS = 2.0
 
 
@@ -163,10 +164,15 @@ def _warm_up() -> None:
 
     def announce() -> None:
         say_compiling()
-        gc.enable()  # Compiling does make garbage.
+        gc.set_threshold(COMPILING_THRESHOLD)  # Compiling does make garbage, and much that lasts.
+        gc.enable()
 
-    with on_compile(announce):
-        warm_up()
+    usual = gc.get_threshold()
+    try:
+        with on_compile(announce):
+            warm_up()
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _play_headless(session: Session) -> None:
