@@ -61,6 +61,13 @@ def checked_depth(depth: int) -> int:
     return math.floor(depth)
 
 
+def checked_importance(importance: int) -> int:
+    """Refuse a fraction."""
+    if number(importance, "importance") % 1:
+        raise ValueError(f"importance is a whole number, not {importance}")
+    return int(importance)
+
+
 def check_scale(scale: float) -> None:
     """Refuse a scale that would mirror."""
     if scale < 0:

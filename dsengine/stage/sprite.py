@@ -12,7 +12,13 @@ from dsengine.checks import number
 from dsengine.color import Color
 from dsengine.errors import LimitError, UnknownNameError
 from dsengine.stage import table as columns
-from dsengine.stage.arguments import SMALLEST_SCALE, as_sheet, check_scale, checked_depth
+from dsengine.stage.arguments import (
+    SMALLEST_SCALE,
+    as_sheet,
+    check_scale,
+    checked_depth,
+    checked_importance,
+)
 from dsengine.stage.cutting import ZOOMS, Cut
 from dsengine.stage.fragments import Burst, Fragments, plan_burst
 from dsengine.stage.settings import Removed
@@ -99,7 +105,10 @@ class Sprite:
 
     @x.setter
     def x(self, value: float) -> None:
-        self._table.x[self._row] = value
+        try:  # Checking only after a failure costs nothing.
+            self._table.x[self._row] = value
+        except TypeError:
+            self.x = number(value, "x")
 
     @property
     def y(self) -> float:
@@ -109,13 +118,19 @@ class Sprite:
 
     @y.setter
     def y(self, value: float) -> None:
-        self._table.y[self._row] = value
+        try:
+            self._table.y[self._row] = value
+        except TypeError:
+            self.y = number(value, "y")
 
     def move_to(self, x: float, y: float) -> None:
         """Set `x` and `y`. This is the quickest way to place one sprite."""
         table, row = self._table, self._row
-        table.x[row] = x
-        table.y[row] = y
+        try:
+            table.x[row] = x
+            table.y[row] = y
+        except TypeError:
+            self.x, self.y = x, y
 
     @property
     def center(self) -> tuple[float, float]:
@@ -175,7 +190,7 @@ class Sprite:
 
     @importance.setter
     def importance(self, value: int) -> None:
-        self._table.int[columns.IMPORTANCE][self._row] = value
+        self._table.int[columns.IMPORTANCE][self._row] = checked_importance(value)
 
     @property
     def angle(self) -> float:

@@ -1,6 +1,5 @@
 """One screen's video hardware, as arrays to write to and a method that draws them."""
 
-import mmap
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -59,9 +58,6 @@ class Engine:
         self._state = new_state(main)
         self._hblank = np.zeros((0, 3), np.int32)
         self._pixels = None if pixels is None else _checked_frame(pixels)
-        if pixels is not None:
-            # This engine draws in real time, so take the page faults now and not in mid-game.
-            self._state.view(np.uint8)[:: mmap.PAGESIZE] |= 0
 
     @property
     def main(self) -> bool:

@@ -41,7 +41,9 @@ def _pick(state: State, depth: int, top: int, bottom: int, marks: int, plain: bo
     has_windows = not plain and state.display & reg.USE_WINDOWS != 0
     for at in range(0, (bottom - top) * SCREEN_WIDTH, WIDE):
         line, x = at >> 8, at & 255
-        allowed = vec.load(state.allowed, at, WIDE) if has_windows else vec.full(WIDE, 255, np.uint8)
+        allowed = (
+            vec.load(state.allowed, at, WIDE) if has_windows else vec.full(WIDE, 255, np.uint8)
+        )
         if depth == BEHIND:
             allowed = allowed & (vec.load(state.tags, FRONT + at, WIDE) ^ 255)
 

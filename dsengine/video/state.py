@@ -8,6 +8,7 @@ numba's test for a negative one.
 """
 
 import ctypes
+import mmap
 from collections.abc import Callable
 from typing import Any
 
@@ -144,7 +145,8 @@ def aligned_bytes(size: int, allocate: Callable[..., Any] = np.zeros) -> NDArray
 
 def new_state(main: bool) -> NDArray[Any]:
     """Return an array of one STATE."""
-    state = aligned_bytes(STATE.itemsize).view(STATE)
+    # Most of it is never used. numpy would ask for huge pages, and so pay for all of it.
+    state = np.frombuffer(mmap.mmap(-1, STATE.itemsize, access=mmap.ACCESS_COPY), STATE)
     state["main"] = bool(main)
     state["bg_vram_mask"] = (512 if main else 128) * KIB - 1
     state["obj_vram_mask"] = (256 if main else 128) * KIB - 1

@@ -83,6 +83,28 @@ def test_slots_that_the_game_allocated_are_left_alone(screen):
     assert (second.slots, first.slots) == ((0,), (1,))
 
 
+def test_sprites_go_round_the_games_slots_and_make_do_with_the_rest(screen):
+    mine = [screen.slots.allocate() for _ in range(100)]
+    for slot in mine[::2]:
+        screen.slots.free(slot)
+    screen.engine.oam[4 * 7] = 123
+    crowd = screen.sprites(block(1), np.arange(90), 0)
+    assert (screen.stats.slots, screen.stats.dropped) == (128, 90 - 78)
+    assert sorted(slot for it in crowd for slot in it.slots) == [*mine[::2], *range(100, 128)]
+    crowd.remove_all()
+    assert (screen.stats.slots, list(screen.slots)) == (50, mine[1::2])
+    assert (screen.engine.oam[4 * 7], screen.stats.peak_slots) == (123, 128)
+
+
+def test_a_tall_world_shows_only_what_is_in_view(screen):
+    screen.world, screen.camera.y = ds.World(0, 8000), 7900
+    art = block(1)
+    screen.sprites(art, 0, np.arange(500) * 16)
+    screen.sprite(art, 50, 50, fixed=True)
+    column = [(art.pixels[0], 0, y) for y in range(4, 192, 16)]
+    assert_array_equal(seen(screen), painted((art.pixels[0], 50, 50), *column))
+
+
 def test_with_too_many_in_view_fragments_wait_and_then_the_least_important(screen):
     art = block(1)
     vital = screen.sprite(art, importance=1, depth=9)

@@ -44,6 +44,8 @@ def scene(seed):
         blocks[random.random(len(blocks)) < 0.6] = 0
     if sometimes(0.3):
         engine.palette.reshape(2, 256)[:, random.integers(1, 70) :] = 0
+    elif seed % 2:  # A few scattered colours, which are looked up in tables on any processor.
+        engine.palette.reshape(32, 16)[np.random.default_rng(seed).permutation(32)[6:]] = 0
     regs[0] = regs[0] & (0xFF7F if sometimes(0.4) else 0x1F7F) | (0x1000 if sometimes(0.8) else 0)
     regs[1] = regs[1] & (0xFFFF if sometimes() else 0x3FFF) | 1
     regs[4:8] &= 0xFFFF if sometimes(0.3) else 0xFFBF

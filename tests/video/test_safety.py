@@ -11,6 +11,7 @@ import pytest
 from dsengine.video import Engine
 from dsengine.video.engine import FRAME_SHAPE
 from dsengine.video.state import STATE
+from dsengine.video.vector import LANES
 from tests.video.states import ARRAYS, digests, noise
 
 ROOT = Path(__file__).parents[2]
@@ -29,8 +30,15 @@ def run_python(*arguments, **environment):
 
 @pytest.mark.parametrize(
     "processor",
-    [{}, {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}],
-    ids=["this processor", "16-byte vectors"],
+    [
+        pytest.param({}, id="this processor"),
+        pytest.param({"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}, id="16-byte vectors"),
+        pytest.param(
+            {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2"},
+            id="32-byte vectors",
+            marks=pytest.mark.skipif(LANES != 64, reason="this processor has none wider"),
+        ),
+    ],
 )
 def test_random_states_stay_in_bounds_and_draw_the_same(processor):
     result = run_python("-m", "tests.video.states", "60", NUMBA_BOUNDSCHECK="1", **processor)
