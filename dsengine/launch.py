@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = ["RunOptions", "RunResult", "run"]
 
 ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP")
+COMPILING_THRESHOLD = 50_000  # New objects between collections.
 PATIENCE_SECONDS = 2.0
 
 
@@ -163,12 +164,17 @@ def _warm_up() -> None:
 
     def announce() -> None:
         say_compiling()
-        gc.enable()  # Compiling does make garbage.
+        gc.set_threshold(COMPILING_THRESHOLD)  # Compiling does make garbage, and much that lasts.
+        gc.enable()
 
     gc.freeze()  # Or the search below would cover every import.
-    with on_compile(announce):
-        warm_up()
-    gc.collect()  # The screen that it drew on is 10 MB.
+    usual = gc.get_threshold()
+    try:
+        with on_compile(announce):
+            warm_up()
+    finally:
+        gc.set_threshold(*usual)
+    gc.collect()  # The screen that it drew on takes megabytes.
 
 
 def _play_headless(session: Session) -> None:

@@ -8,6 +8,7 @@ numba's test for a negative one.
 """
 
 import ctypes
+import mmap
 from collections.abc import Callable
 from typing import Any
 
@@ -122,7 +123,8 @@ STATE = np.dtype(
         ("in_window_x", np.int64, 2),
         ("in_window_y", np.int64, 2),
         ("display", np.int64),  # DISPCNT as this engine sees it.
-        ("colors_used", np.int64),  # From this index on, both ordinary palettes are black.
+        ("tables", np.int64),  # A bit for each TABLE entries of `channels` that are not all black.
+        ("table_count", np.int64),
         *_numbers("layer_count shown_count extended_loaded main bg_vram_mask obj_vram_mask"),
     ]
 )
@@ -143,7 +145,8 @@ def aligned_bytes(size: int, allocate: Callable[..., Any] = np.zeros) -> NDArray
 
 def new_state(main: bool) -> NDArray[Any]:
     """Return an array of one STATE."""
-    state = aligned_bytes(STATE.itemsize).view(STATE)
+    # Most of it is never used. numpy would ask for huge pages, and so pay for all of it.
+    state = np.frombuffer(mmap.mmap(-1, STATE.itemsize, access=mmap.ACCESS_COPY), STATE)
     state["main"] = bool(main)
     state["bg_vram_mask"] = (512 if main else 128) * KIB - 1
     state["obj_vram_mask"] = (256 if main else 128) * KIB - 1

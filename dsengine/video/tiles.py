@@ -4,7 +4,7 @@ import numpy as np
 
 from dsengine.jit import inline
 from dsengine.video import vector as vec
-from dsengine.video.vector import Mask, Vector
+from dsengine.video.vector import Vector
 
 ONE = 256  # In a matrix.
 
@@ -20,13 +20,6 @@ def unpack_tile(packed: Vector) -> Vector:
 def add_bank(indices: Vector, first_index: Vector) -> Vector:
     """Move 4-bit indices into their palette bank. Index 0 of every bank stays transparent."""
     return vec.where(indices != 0, indices | first_index, 0)
-
-
-@inline
-def mirror_rows(rows: Vector, flipped: Mask) -> Vector:
-    """Flip some of 8 rows from left to right, and return their 64 indices."""
-    mirrored = vec.reinterpret(vec.mirror(vec.reinterpret(rows, np.uint8)), np.uint64)
-    return vec.reinterpret(vec.where(flipped, mirrored, rows), np.uint8)
 
 
 @inline
