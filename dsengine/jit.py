@@ -19,6 +19,8 @@ from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.extending import lower_builtin
 
+from dsengine.errors import tell
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _ERROR_MODEL = "numpy"  # Division by zero gives 0, which keeps a branch out of every division.
@@ -61,7 +63,7 @@ def on_compile(callback: Callable[[], object]) -> Iterator[None]:
 
 def say_compiling() -> None:
     """Explain the wait. It is for `on_compile`."""
-    print("Compiling the engine. This happens once, and takes a while.", file=sys.stderr)
+    tell("Compiling the engine. This happens once, and takes a while.")
 
 
 def _register_helper(function: Callable[..., Any], *, forceinline: bool) -> None:
@@ -125,6 +127,10 @@ class _KernelCache(caching.FunctionCache):  # type: ignore[misc]
         super().__init__(function)
         name = self._impl.filename_base + ("-checked" if numba.config.BOUNDSCHECK else "")
         self._cache_file = _CacheFile(self.cache_path, name, _source_digest(function.__module__))
+
+    def load_overload(self, signature: object, target_context: object) -> object:
+        # numba would first load all that its compiler needs, 30 MB that cached kernels never use.
+        return self._load_overload(signature, target_context)
 
 
 class _CacheFile(caching.IndexDataCacheFile):  # type: ignore[misc]
