@@ -200,8 +200,9 @@ class Effects:
         return sum(reg.USE_WINDOW0 << place for place in regions)
 
     def _commit_lines(self) -> None:
-        for place, window in enumerate(self._windows):
-            window._commit(place)
+        if self._windows:
+            for place, window in enumerate(self._windows):
+                window._commit(place)
         if self._backdrop is not None:
             self._stack.scanlines.add(reg.PALETTE_ADDRESS, self._backdrop)
         self._stack.scanlines.commit()
