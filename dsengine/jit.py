@@ -19,7 +19,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.extending import lower_builtin
 
-from dsengine.errors import tell
+from dsengine.errors import DsError, tell
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,6 +34,8 @@ def kernel(function: Function) -> Function:
 
     It cannot allocate arrays, which spares it counting references to those that it is given.
     """
+    if numba.config.DISABLE_JIT:
+        return cast(Function, _refuse_to_run)
     dispatcher = numba.njit(
         function, nogil=True, error_model=_ERROR_MODEL, _nrt=False, no_cfunc_wrapper=True
     )
@@ -64,6 +66,10 @@ def on_compile(callback: Callable[[], object]) -> Iterator[None]:
 def say_compiling() -> None:
     """Explain the wait. It is for `on_compile`."""
     tell("Compiling the engine. This happens once, and takes a while.")
+
+
+def _refuse_to_run(*_arguments: object) -> None:
+    raise DsError("the engine cannot run without being compiled. Unset NUMBA_DISABLE_JIT.")
 
 
 def _register_helper(function: Callable[..., Any], *, forceinline: bool) -> None:

@@ -60,6 +60,11 @@ def run(toy, **changes):
     return result.stdout.split()
 
 
+def test_turning_the_compiler_off_is_explained(toy):
+    with pytest.raises(AssertionError, match="Unset NUMBA_DISABLE_JIT"):
+        run(toy, NUMBA_DISABLE_JIT="1")
+
+
 def test_the_cache_follows_what_a_kernel_imports(toy):
     assert run(toy) == ["compiling", "10"]
     (toy / "unrelated.py").write_text("FACTOR = 9")

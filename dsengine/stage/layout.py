@@ -69,6 +69,16 @@ def _inverse(a: float, b: float, c: float, d: float) -> int:
 
 
 @inline
+def _offset(part: Part, flags: int, spread: float) -> tuple[int, int]:
+    """From a picture's centre to a part's, in half pixels. Fragments fly by whole ones."""
+    across, down = part.center_x, part.center_y
+    if flags & col.SHATTERED:
+        across += 2 * as_int(np.rint(part.away_x * spread))
+        down += 2 * as_int(np.rint(part.away_y * spread))
+    return across, down
+
+
+@inline
 def _turned_offset(reals: Reals, row: Row, by: Matrix, across: int, down: int) -> tuple[int, int]:
     """Turn an offset in half pixels.
 
@@ -195,10 +205,8 @@ def place(
         end = number + pictures[picture, PART_COUNT]
         while number < end:
             part = parts[np.uint64(number)]
-            across, down, wide, tall = part.center_x, part.center_y, part.width, part.height
-            if flags & col.SHATTERED:
-                across += 2 * as_int(np.rint(part.away_x * spread))
-                down += 2 * as_int(np.rint(part.away_y * spread))
+            across, down = _offset(part, flags, spread)
+            wide, tall = part.width, part.height
             if matrix:
                 across, down = _turned_offset(reals, row, by, across, down)
                 wide, tall = 2 * wide, 2 * tall

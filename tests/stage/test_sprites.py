@@ -172,6 +172,14 @@ def test_a_scaled_sprite_is_never_clipped(screen, scale):
     assert_array_equal(seen(screen), painted((large, 128 - 8 * scale, 96 - 8 * scale)))
 
 
+@pytest.mark.parametrize("angle", [90, 180, 270])
+def test_a_turned_sprite_looks_the_same_at_the_corner_as_elsewhere(screen, angle):
+    sprite = screen.sprite(noise(5, 5), angle=angle, scale=2)
+    at_corner = seen(screen)[:20, :20]
+    sprite.move_to(100, 100)
+    assert_array_equal(at_corner, seen(screen)[100:120, 100:120])
+
+
 def test_a_turned_sprite_leaving_the_top_does_not_show_at_the_bottom(screen):
     sprite = screen.sprite(block(1, 64, 64), 100, angle=45)
     for sprite.y in range(-90, 0, 3):
