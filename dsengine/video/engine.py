@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dsengine.video.compositor import compose
 from dsengine.video.registers import SCREEN_HEIGHT, SCREEN_WIDTH
-from dsengine.video.state import aligned_bytes, memory, new_state
+from dsengine.video.state import aligned_bytes, memory, new_state, touch_pages
 
 Frame = NDArray[np.uint8]
 FRAME_SHAPE = (SCREEN_HEIGHT, SCREEN_WIDTH, 4)
@@ -58,6 +58,8 @@ class Engine:
         self._state = new_state(main)
         self._hblank = np.zeros((0, 3), np.int32)
         self._pixels = None if pixels is None else _checked_frame(pixels)
+        if pixels is not None:  # This engine draws in real time.
+            touch_pages(self._state)
 
     @property
     def main(self) -> bool:

@@ -145,12 +145,19 @@ def aligned_bytes(size: int, allocate: Callable[..., Any] = np.zeros) -> NDArray
 
 def new_state(main: bool) -> NDArray[Any]:
     """Return an array of one STATE."""
-    # Most of it is never used. numpy would ask for huge pages, and so pay for all of it.
+    # Half of it is seldom used. numpy would ask for huge pages, and so pay for all of it.
     state = np.frombuffer(mmap.mmap(-1, STATE.itemsize, access=mmap.ACCESS_COPY), STATE)
     state["main"] = bool(main)
     state["bg_vram_mask"] = (512 if main else 128) * KIB - 1
     state["obj_vram_mask"] = (256 if main else 128) * KIB - 1
     return state
+
+
+def touch_pages(state: NDArray[Any]) -> None:
+    """Take the page faults now and not in mid-game, but for the high bytes, which few games use."""
+    pages = state.view(np.uint8)[:: mmap.PAGESIZE]
+    pages[: (PICTURES + HIGH_BYTES) // mmap.PAGESIZE] |= 0
+    pages[(PICTURES + 2 * HIGH_BYTES) // mmap.PAGESIZE :] |= 0
 
 
 def memory(state: NDArray[Any], name: str) -> NDArray[Any]:
