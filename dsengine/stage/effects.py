@@ -25,8 +25,8 @@ def gradient(*colors: Color | Iterable[Color]) -> Lines:
     [0, 16, 31]
     """
     listed = spread(colors)
-    if len(listed) == 3 and colors[0] is listed and isinstance(listed[0], Real):
-        listed = colors  # One (red, green, blue).
+    if len(listed) == 3 and all(isinstance(each, Real) for each in listed):
+        listed = colors  # Three numbers together may be one (red, green, blue), so stay together.
     if not listed:
         raise ValueError("a gradient needs colours, as in ds.gradient('navy', 'gold')")
     stops = np.array([channels(color) for color in listed]).T >> 3

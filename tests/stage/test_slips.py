@@ -1,5 +1,7 @@
 """A newcomer's slips raise at the line that made them, and what seems natural works."""
 
+from collections import namedtuple
+
 import pytest
 
 import dsengine as ds
@@ -19,6 +21,7 @@ from tests.stage.pictures import block, run, seen, sheet
         ("screen.backdrop = (255, 0, 0, 255)", "not a colour"),
         ("ds.gradient()", "needs colours"),
         ("ds.gradient([])", "needs colours"),
+        ("ds.gradient([255, 0, 0])", r"not a colour.*\(red, green, blue\)"),
         ("label.txt = 'x'", "txt"),
         ("label.color = 'weat'", "such as 'wheat'"),
         ("label.shadow = True", "not a colour"),
@@ -132,3 +135,4 @@ def test_one_list_will_do_for_many_arguments(screen, kind):
 
 def test_a_gradient_of_one_triple_is_that_colour():
     assert set(ds.gradient((255, 0, 0))) == {31}
+    assert set(ds.gradient(namedtuple("Rgb", "red green blue")(255, 0, 0))) == {31}
