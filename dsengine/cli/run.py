@@ -11,7 +11,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from dsengine.errors import BadFileError, DsError
+from dsengine.errors import BadFileError, DsError, tell
 from dsengine.files import read_bytes
 from dsengine.launch import naming_the_line
 from dsengine.options import RunOptions, imposing
@@ -98,7 +98,7 @@ def _watch(script: Path, options: RunOptions, arguments: Sequence[str]) -> int:
         return subprocess.Popen([sys.executable, "-m", "dsengine", "run", *arguments])
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the game ends too.
-    print(f"Watching {folder}. Ctrl-C stops.", file=sys.stderr)
+    tell(f"Watching {folder}. Ctrl-C stops.")
     game = None
     waiting = False
     try:
@@ -108,13 +108,13 @@ def _watch(script: Path, options: RunOptions, arguments: Sequence[str]) -> int:
         ):
             if game is None or changes:
                 if game is not None:
-                    print(f"{Path(min(changes)[1]).name} changed. Restarting.", file=sys.stderr)
+                    tell(f"{Path(min(changes)[1]).name} changed. Restarting.")
                     _stop(game)
                 game, waiting = start(), False
             elif game.poll() == 0 and not options.headless:
                 return 0  # The player closed the window.
             elif game.returncode is not None and not waiting:
-                print("Waiting for a save.", file=sys.stderr)
+                tell("Waiting for a save.")
                 waiting = True
     finally:
         if game is not None:
