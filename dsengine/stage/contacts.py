@@ -5,8 +5,8 @@ import numpy as np
 from dsengine.errors import DsError
 from dsengine.stage import grid
 from dsengine.stage.atlas import Atlas
-from dsengine.stage.overlap import Bytes, Views, covers, find_pairs
-from dsengine.stage.table import Ints, Reals, SpriteTable
+from dsengine.stage.overlap import Views, covers, find_pairs
+from dsengine.stage.table import Bytes, Ints, Reals, SpriteTable
 from dsengine.stage.world import UNIT, Camera
 
 

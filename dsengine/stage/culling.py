@@ -2,15 +2,12 @@
 
 import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros
-from numpy.typing import NDArray
 
 from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.jit import inline, kernel
 from dsengine.stage import table as col
-from dsengine.stage.table import Ints, Reals
+from dsengine.stage.table import Bytes, Ints, Reals
 from dsengine.video import vector as vec
-
-Bytes = NDArray[np.uint8]
 
 RUN = 64  # Rows that go by at once when none is near. `near` is a whole number of these.
 MANY = 256  # With more left than this, it pays to rule out those above and below the view too.

@@ -14,6 +14,7 @@ from dsengine.oam import OAM_MATRICES, OAM_SLOTS
 from dsengine.stage import table as col
 from dsengine.stage.atlas import FIRST_PART, PART_COUNT, Part
 from dsengine.stage.table import (
+    Bytes,
     Ints,
     Reals,
     Row,
@@ -25,7 +26,6 @@ from dsengine.stage.table import (
 )
 from dsengine.video import registers as reg
 
-Bytes = NDArray[np.uint8]
 Words = NDArray[np.uint16]
 Matrix = tuple[float, float, float, float]
 

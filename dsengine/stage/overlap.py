@@ -2,16 +2,14 @@
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy.typing import NDArray
 
 from dsengine.jit import inline, kernel, routine
 from dsengine.stage import grid
 from dsengine.stage import table as col
 from dsengine.stage.atlas import MASK
 from dsengine.stage.grid import LEFT, PLACE, TALL, TOP, WIDE, Box
-from dsengine.stage.table import Ints, Reals, Row, first_copy, pixel_of, shown_frame, turn
+from dsengine.stage.table import Bytes, Ints, Reals, Row, first_copy, pixel_of, shown_frame, turn
 
-Bytes = NDArray[np.uint8]
 Views = tuple[int, int, int]  # The camera's x and y, and a joined screen's y, for fixed sprites.
 
 # Along one axis of a picture: the texel at its box's corner, how that changes for a pixel right
@@ -79,11 +77,6 @@ def _share_a_pixel(one: Shape, two: Shape, pixels: Bytes, box: Box, offset: Box)
 
 
 @inline
-def _within(position: int, world_size: int) -> int:
-    return position % world_size if world_size and not 0 <= position < world_size else position
-
-
-@inline
 def _copies(edge: int, size: int, world_size: int, end: int) -> tuple[int, int]:
     """The first copy of a box that ends after 0, and how many there are from it to `end`."""
     edge, count = first_copy(edge, size, world_size), 1
@@ -115,7 +108,8 @@ def find_pairs(
     """Count the rows of `ones` and `twos` that meet, storing the places of as many as fit."""
     for two in range(len(twos)):
         left, top, wide, tall = _box(reals, ints, np.uint64(twos[two]), views)
-        boxes[LEFT, two], boxes[TOP, two] = _within(left, world_width), _within(top, world_height)
+        boxes[LEFT, two] = first_copy(left, 1, world_width)  # Its corner, within the world.
+        boxes[TOP, two] = first_copy(top, 1, world_height)
         boxes[WIDE, two], boxes[TALL, two] = wide, tall
     cells = grid.file_boxes(boxes, len(twos), filed, starts)
 

@@ -6,9 +6,7 @@ from numpy.typing import NDArray
 from dsengine.dimensions import HEIGHT, WIDTH
 from dsengine.jit import as_int, inline, kernel
 from dsengine.stage.font import GLYPH_HEIGHT, GLYPH_WIDTH, LINE_HEIGHT
-
-Bytes = NDArray[np.uint8]
-Reals = NDArray[np.float64]
+from dsengine.stage.table import Bytes, Reals
 
 # Coordinates are held within this, so that the sums below cannot overflow.
 FARTHEST = 1 << 20

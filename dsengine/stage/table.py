@@ -30,6 +30,7 @@ FARTHEST = 2.0**40
 # Not a power of two, or the columns would all compete for the same cache lines.
 FIRST_CAPACITY = 168
 
+Bytes = NDArray[np.uint8]
 Reals = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Row = int | np.uint64  # Kernels index without a sign, which spares numba's test for negatives.

@@ -1,4 +1,4 @@
-"""Paints sprites on the sprite plane, from back to front, in blocks of 8x8 pixels."""
+"""Paints sprites on the sprite plane, from back to front, in blocks that are 8 lines tall."""
 
 import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros

@@ -191,19 +191,16 @@ def permute(_array: Any, _index: Any, indices: Any) -> Any:
             shuffle = cgutils.get_or_insert_function(builder.module, kind, _SHUFFLE)
             return builder.call(shuffle, [table, offsets])
         picked = table.type(None)
-        for lane in map(
-            _INT32, range(LANES)
-        ):  # LLVM makes one instruction of these, if it has one.
+        # LLVM makes one instruction of these, if the processor has one.
+        for lane in map(_INT32, range(LANES)):
             value = builder.extract_element(table, builder.extract_element(offsets, lane))
             picked = builder.insert_element(picked, value, lane)
         return picked
 
     def write(code: _Code) -> Any:
         builder = code.builder
-        table = builder.load(
-            code.pointer(code.number(1), VectorType(types.uint8, TABLE).ir), align=1
-        )
-        table = code.join([table] * (LANES // TABLE))
+        pointer = code.pointer(code.number(1), VectorType(types.uint8, TABLE).ir)
+        table = code.join([builder.load(pointer, align=1)] * (LANES // TABLE))
         offsets = builder.and_(code.values[2], indices.ir([TABLE - 1] * indices.count))
         return code.join([pick(builder, table, part) for part in code.split(offsets, LANES)])
 
