@@ -9,7 +9,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 import numba
 import numpy as np
@@ -34,14 +34,26 @@ def kernel(function: Function) -> Function:
 
     It cannot allocate arrays, which spares it counting references to those that it is given.
     """
-    if numba.config.DISABLE_JIT:
-        return cast(Function, _refuse_to_run)
-    dispatcher = numba.njit(
-        function, nogil=True, error_model=_ERROR_MODEL, _nrt=False, no_cfunc_wrapper=True
-    )
-    with contextlib.suppress(RuntimeError, OSError):  # Nowhere to write, or no source to read.
-        dispatcher._cache = _KernelCache(function)
-    return cast(Function, dispatcher)
+    return cast(Function, _dispatcher(function, nogil=True))
+
+
+class SteadyKernel(Generic[Function]):
+    """A short kernel whose `call` is always given the same types, so only the first is checked.
+
+    Checking can take as long as the work. An array of another type would be misread, so give it
+    none that a game made. NUMBA_BOUNDSCHECK checks every call.
+    """
+
+    def __init__(self, function: Function) -> None:
+        self.dispatcher = _dispatcher(function, nogil=False)
+        self.call = cast(Function, self._first_call)
+
+    def _first_call(self, *arguments: object) -> object:
+        result = self.dispatcher(*arguments)
+        (compiled,) = self.dispatcher.overloads.values()
+        self.dispatcher.disable_compile()
+        self.call = self.dispatcher if numba.config.BOUNDSCHECK else compiled.entry_point
+        return result
 
 
 def inline(function: Function) -> Function:
@@ -66,6 +78,17 @@ def on_compile(callback: Callable[[], object]) -> Iterator[None]:
 def say_compiling() -> None:
     """Explain the wait. It is for `on_compile`."""
     tell("Compiling the engine. This happens once, and takes a while.")
+
+
+def _dispatcher(function: Callable[..., Any], *, nogil: bool) -> Any:
+    if numba.config.DISABLE_JIT:
+        return _refuse_to_run
+    dispatcher = numba.njit(
+        function, nogil=nogil, error_model=_ERROR_MODEL, _nrt=False, no_cfunc_wrapper=True
+    )
+    with contextlib.suppress(RuntimeError, OSError):  # Nowhere to write, or no source to read.
+        dispatcher._cache = _KernelCache(function)
+    return dispatcher
 
 
 def _refuse_to_run(*_arguments: object) -> None:

@@ -4,12 +4,14 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros
 
 from dsengine.dimensions import HEIGHT, WIDTH
-from dsengine.jit import inline, kernel
+from dsengine.jit import SteadyKernel, inline
 from dsengine.stage import table as col
 from dsengine.stage.table import Bytes, Ints, Reals
 from dsengine.video import vector as vec
 
 RUN = 64  # Rows that go by at once when none is near. `near` is a whole number of these.
+LEAST_KEY = -(1 << 62)
+ROWS, KEYS, ORDER, SORTED = range(4)  # Of `found`.
 MANY = 256  # With more left than this, it pays to rule out those above and below the view too.
 
 
@@ -37,7 +39,19 @@ def _mark_near(
         near[row] |= flags[row] & col.FIXED != 0
 
 
-@kernel
+@inline
+def _arrange(found: Ints, count: int) -> bool:
+    """Put the rows in the order that there is. Return whether their keys then rise."""
+    last_key = LEAST_KEY
+    for index in range(count):
+        place = np.uint64(found[ORDER, index])
+        if place >= np.uint64(count) or found[KEYS, place] <= last_key:
+            return False
+        found[SORTED, index], last_key = found[ROWS, place], found[KEYS, place]
+    return True
+
+
+@SteadyKernel
 def find_near(
     reals: Reals,
     ints: Ints,
@@ -51,13 +65,12 @@ def find_near(
     near: Bytes,
     found: Ints,
 ) -> tuple[int, bool]:
-    """Put rows in `found[0]`, and in `found[1]` keys that sort them front first.
-
-    Return how many there are, and whether they are sorted already.
+    """List those ROWS, with KEYS that sort them front first. Return how many there are, and
+    whether they are SORTED: they may come in order, or last frame's ORDER may still hold.
     """
     _mark_near(reals, ints, count, ever, (view_x, view_y, world_width, world_height), near)
     elsewhere = col.FIXED if side else col.FIXED | col.JOINED  # Fixed to the other screen.
-    total, in_order, last_key = 0, True, -(1 << 62)
+    total, in_order, last_key = 0, True, LEAST_KEY
     for first in range((count - 1) & -RUN, -1, -RUN):  # Newest first, which is often in order.
         waiting = vec.to_bits(vec.load(near, first, RUN) != 0)
         while waiting:
@@ -67,6 +80,7 @@ def find_near(
             flags = ints[col.FLAGS, row]
             if flags & col.VISIBLE and flags & (col.FIXED | col.JOINED) != elsewhere:
                 key = (ints[col.DEPTH, row] << 42) - ints[col.SERIAL, row]
-                found[0, np.uint64(total)], found[1, np.uint64(total)] = row, key
+                at = np.uint64(total)
+                found[ROWS, at], found[KEYS, at], found[SORTED, at] = row, key, row
                 total, in_order, last_key = total + 1, in_order & (key > last_key), key
-    return total, in_order
+    return total, in_order or _arrange(found, total)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dsengine.dimensions import HEIGHT, WIDTH
-from dsengine.jit import as_int, inline, kernel, routine
+from dsengine.jit import SteadyKernel, as_int, inline, routine
 from dsengine.oam import OAM_MATRICES, OAM_SLOTS
 from dsengine.stage import table as col
 from dsengine.stage.atlas import FIRST_PART, PART_COUNT, Part
@@ -155,7 +155,7 @@ def _write_entry(oam: Words, slot: int, entry: int, left: int, top: int) -> None
     oam[np.uint64(4 * slot + 2)] = entry >> 32
 
 
-@kernel
+@SteadyKernel
 def place(
     reals: Reals,
     ints: Ints,

@@ -71,7 +71,7 @@ class Showing:
         if table.count > self._room:
             self._make_room(2 * table.count)
         x, y, world = camera.travel_x // UNIT, camera.travel_y // UNIT, table.world
-        count, in_order = culling.find_near(
+        count, is_sorted = culling.find_near.call(
             table.reals,
             table.ints,
             table.count,
@@ -84,10 +84,12 @@ class Showing:
             self._near,
             self._found,
         )
-        rows = self._rows if in_order else self._rows[self._keys[:count].argsort()]
-        news = self._place(x, y, rows, count, False)
+        if not is_sorted:
+            self._order[:count] = order = self._keys[:count].argsort()
+            self._sorted[:count] = self._rows[order]
+        news = self._place(x, y, count, False)
         if news & (SLOTS_SHORT | MEMORY_SHORT):
-            news = self._make_do(x, y, rows[:count], news)
+            news = self._make_do(x, y, count, news)
         return news & ANY_TRANSLUCENT != 0
 
     def slots_of(self, row: int) -> list[int]:
@@ -104,9 +106,9 @@ class Showing:
     def _leased(self) -> Ints:
         return np.flatnonzero(self.ledger["is_own"][: self.ledger["end"]] == 0)
 
-    def _place(self, x: int, y: int, rows: Ints, count: int, rationed: bool) -> int:
+    def _place(self, x: int, y: int, count: int, rationed: bool) -> int:
         table, atlas = self._table, self._atlas
-        end, news = place(
+        end, news = place.call(
             table.reals,
             table.ints,
             table.now,
@@ -118,7 +120,7 @@ class Showing:
             y,
             table.world.width,
             table.world.height,
-            rows,
+            self._sorted,
             count,
             self._shares,
             rationed,
@@ -130,22 +132,22 @@ class Showing:
             self.slots.lease_below(end)
         return news
 
-    def _make_do(self, x: int, y: int, rows: Ints, news: int) -> int:
+    def _make_do(self, x: int, y: int, count: int, news: int) -> int:
         """Place the rows again: by importance, and then if need be into emptied memory."""
-        self._ration(rows)
+        self._ration(self._sorted[:count])
         if news & SLOTS_SHORT:
-            news = self._place(x, y, rows, len(rows), True)
+            news = self._place(x, y, count, True)
         if news & MEMORY_SHORT:
             self._atlas.parts.array["block"][:, self.side] = -1
             self.ledger["next_block"] = 0
-            news = self._place(x, y, rows, len(rows), True)
+            news = self._place(x, y, count, True)
         return news
 
     def _make_room(self, rows: int) -> None:
         self._room = rows
         self._near = np.zeros(rows + culling.RUN, np.uint8)
-        self._found = np.zeros((2, rows), np.int64)
-        self._rows, self._keys = self._found
+        self._found = np.zeros((4, rows), np.int64)
+        self._rows, self._keys, self._order, self._sorted = self._found
         self._shares = np.zeros(rows, np.int64)
 
     def _ration(self, rows: Ints) -> None:

@@ -252,7 +252,7 @@ class Sprite:
     def frame(self) -> int:
         """The frame of its sheet that it shows. Setting it stops any animation."""
         table = self._table
-        return frame_of(table.ints, self._cast.atlas.timeline.array, self._row, table.now)
+        return frame_of.call(table.ints, self._cast.atlas.timeline.array, self._row, table.now)
 
     @frame.setter
     def frame(self, frame: int) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dsengine.jit import as_int, inline, kernel
+from dsengine.jit import SteadyKernel, as_int, inline
 from dsengine.stage.world import UNIT, World
 
 # Columns of `reals`, in pixels and in degrees clockwise. Positions are stored as they were given,
@@ -46,7 +46,7 @@ def _wrapped(value: float, size: float) -> float:
     return value - np.floor((value + 0.5) * (1 / size)) * size if size else value
 
 
-@kernel
+@SteadyKernel
 def _move(reals: Reals, ints: Ints, count: int, width: int, height: int, ever: int) -> None:
     flags = ints[FLAGS]
     for position, velocity, size in ((X, VX, width), (Y, VY, height)):
@@ -69,7 +69,7 @@ def shown_frame(ints: Ints, timeline: Ints, row: Row, now: int) -> int:
     return as_int(timeline[np.uint64(ints[TIMELINE, row] + age)])
 
 
-@kernel
+@SteadyKernel
 def frame_of(ints: Ints, timeline: Ints, row: int, now: int) -> int:
     """`shown_frame`, for callers in Python."""
     return shown_frame(ints, timeline, row, now)
@@ -160,8 +160,8 @@ class SpriteTable:
         """Let one frame pass."""
         self.now += 1
         if self.count:
-            world = self.world
-            _move(self.reals, self.ints, self.count, world.width, world.height, self.flags_ever)
+            width, height = self.world.width, self.world.height
+            _move.call(self.reals, self.ints, self.count, width, height, self.flags_ever)
 
     def _adopt(self, columns: Ints) -> None:
         self._rows = columns.T
