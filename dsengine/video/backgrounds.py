@@ -8,6 +8,7 @@ from dsengine.video import vector as vec
 from dsengine.video.maps import text_band
 from dsengine.video.registers import field
 from dsengine.video.sampling import sample_band
+from dsengine.video.staleness import has_map_changed
 from dsengine.video.state import (
     AFFINE,
     BG_EXT_PAGE,
@@ -52,7 +53,7 @@ def configure_layers(state: State, new_frame: bool) -> None:
         layer = state.layers[number]
         layer.number = number
         if new_frame:
-            layer.picture_key = -1
+            layer.compared = False
         kind = KINDS[field(state.display, reg.BG_MODE), number]
         if kind == NONE or not state.display & reg.SHOW_BG0 << number:
             continue
@@ -99,10 +100,14 @@ def _decode(state: State, layer: Layer, kind: int) -> None:
     layer.mosaic_width = field(mosaic, reg.MOSAIC_BG_WIDTH) + 1
     layer.mosaic_height = field(mosaic, reg.MOSAIC_BG_HEIGHT) + 1
 
-    # What has been decoded of the map stays good until the next frame, or a write to these bits.
+    # What has been decoded of the map stays good until these bits change, or its memory does.
     key = (display & PICTURE_BITS) << 16 | control & ~reg.BG_PRIORITY
-    if key != layer.picture_key:
-        layer.picture, layer.picture_key = PICTURES + number * LAYER_BYTES, key
+    is_stale = key != layer.picture_key
+    layer.picture, layer.picture_key = PICTURES + number * LAYER_BYTES, key
+    if kind < BITMAP_8BIT and not layer.compared:  # Memory changes only between frames.
+        layer.compared = True
+        is_stale |= has_map_changed(state, layer)
+    if is_stale:
         layer.picture_whole = False
         vec.store(layer.decoded, 0, vec.full(128, 0, np.uint16))
 

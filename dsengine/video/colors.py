@@ -18,6 +18,8 @@ RUN_BYTES = 4 * RUN
 GREEN, BLUE = PALETTE_SIZE, 2 * PALETTE_SIZE  # In `channels`.
 ALPHA = 0xFF000000
 
+Rgb = tuple[Vector, Vector, Vector]
+
 
 @inline
 def to_rgba(color: Vector) -> Vector:
@@ -73,21 +75,31 @@ def fill_backdrop(state: State, pixels: Pixels, start: int, size: int) -> None:
 
 
 @inline
+def _look_up_table(state: State, tables: int, indices: Vector, wanted: Vector, found: Rgb) -> Rgb:
+    """Add the pixels that belong to the lowest of some tables to those found so far."""
+    first = trailing_zeros(tables) << TABLE_SHIFT
+    here = wanted == first | first >> 8
+    return (
+        vec.where(here, vec.permute(state.channels, first, indices), found[0]),
+        vec.where(here, vec.permute(state.channels, GREEN + first, indices), found[1]),
+        vec.where(here, vec.permute(state.channels, BLUE + first, indices), found[2]),
+    )
+
+
+@inline
 def _look_up_tables(state: State, pixels: Pixels, start: int, size: int) -> None:
     """Look a vector of pixels up in each table in turn, and keep what belongs to it."""
-    tables = state.tables
+    tables, black = state.tables or 1, vec.full(WIDE, 0, np.uint8)
     for at in range(0, size, WIDE):
         indices, pages = vec.load(state.low, at, WIDE), vec.load(state.high, at, WIDE)
         wanted = indices & -TABLE | pages  # The page is 0 or 1.
-        red = green = blue = vec.full(WIDE, 0, np.uint8)
-        waiting = tables
+        # Taking the first outside the loop spares it a blend.
+        found = _look_up_table(state, tables, indices, wanted, (black, black, black))
+        waiting = tables & tables - 1
         while waiting:
-            first = trailing_zeros(waiting) << TABLE_SHIFT
+            found = _look_up_table(state, waiting, indices, wanted, found)
             waiting &= waiting - 1
-            here = wanted == first | first >> 8
-            red = vec.where(here, vec.permute(state.channels, first, indices), red)
-            green = vec.where(here, vec.permute(state.channels, GREEN + first, indices), green)
-            blue = vec.where(here, vec.permute(state.channels, BLUE + first, indices), blue)
+        red, green, blue = found
         alpha = vec.full(WIDE, 255, np.uint8)
         vec.store(pixels, 4 * (start + at), vec.interleave_channels(red, green, blue, alpha))
 

@@ -50,6 +50,10 @@ HIGH_BYTES = 4 * LAYER_BYTES
 NO_INK = PICTURES + 1024  # In the padding of a row, so always zero.
 BLANK = -1  # In place of an address in `bg_memory`: nothing to show.
 
+# `copies` has, for each background, the map and then the tiles that its picture was decoded from.
+LARGEST_MAP = 32 * KIB
+COPY_BYTES = LARGEST_MAP + 64 * KIB
+
 # `tags` has a priority and the bit of a layer for a band's front pixels, then for those behind.
 FRONT, BEHIND = 0, BAND_SIZE
 TAG_PRIORITY = bits(6, 7)
@@ -77,6 +81,7 @@ LAYER = np.dtype(
         ("decoded", np.uint16, 128),  # For each row of tiles, a bit for each group in the picture.
         *_numbers("number kind control tag width height tiles map page has_high_bytes"),
         *_numbers("mosaic_width mosaic_height picture picture_key picture_whole"),
+        *_numbers("copy_key tile_bytes compared"),
     ]
 )
 TEXT, AFFINE, MAP_16BIT, BITMAP_8BIT, BITMAP_DIRECT = range(5)  # Its kinds.
@@ -97,6 +102,7 @@ STATE = np.dtype(
         # The workspace.
         ("rgba", np.uint32, PAGE_COUNT * 256),  # All the palettes, as writes have left them.
         ("channels", np.uint8, 3 * PALETTE_SIZE),  # The first two pages again: red, green, blue.
+        ("copies", np.uint8, 4 * COPY_BYTES),
         ("live", np.uint16, 64),  # `regs`, as HBlank writes have left them.
         ("planes", np.uint16, 3 * PLANE_SIZE),
         ("marks", np.uint8, 256),  # From MARGIN on: the flags of all the sprites on each line.
@@ -108,7 +114,7 @@ STATE = np.dtype(
         ("evb", np.uint8, BAND_SIZE),
         ("run_blends", np.uint8, BAND_SIZE // 16),  # For each vector of pixels, whether any do.
         ("fades", np.uint8, BAND_SIZE),  # Whether the colour effect brightens or darkens a pixel.
-        ("levels", np.uint8, 64),  # What a fade makes of each level of a channel.
+        ("levels", np.uint8, 128),  # What a fade makes of each level of a channel.
         ("allowed", np.uint8, BAND_SIZE),  # The band's window masks.
         ("group", np.uint64, (8, 8)),  # Eight tiles on their way to a picture.
         ("across", np.int32, 2 * SCREEN_WIDTH),  # What each pixel adds to its line's x, then y.
@@ -148,6 +154,7 @@ def new_state(main: bool) -> NDArray[Any]:
     # Half of it is seldom used. numpy would ask for huge pages, and so pay for all of it.
     state = np.frombuffer(mmap.mmap(-1, STATE.itemsize, access=mmap.ACCESS_COPY), STATE)
     state["main"] = bool(main)
+    state["layers"]["copy_key"] = -1
     state["bg_vram_mask"] = (512 if main else 128) * KIB - 1
     state["obj_vram_mask"] = (256 if main else 128) * KIB - 1
     return state

@@ -26,7 +26,7 @@ def _byte_shuffle() -> tuple[int, int, str | None]:
     if features is None:
         features = codegen.get_host_cpu_features()
     if "+avx512vbmi" in features:
-        return 64, 64, "llvm.x86.avx512.permvar.qi.512"
+        return 64, 128, "llvm.x86.avx512.vpermi2var.qi.512"
     if "+avx2" in features:
         return 32, 16, "llvm.x86.avx2.pshuf.b"
     return 16, 16, None
@@ -185,12 +185,13 @@ def load_rows(array: Any, _index: Any, _stride: Any, like: Any) -> Any:
 def permute(_array: Any, _index: Any, indices: Any) -> Any:
     """`array[index + indices % TABLE]`, for an array of bytes."""
 
-    def pick(builder: Any, table: Any, offsets: Any) -> Any:
+    def pick(builder: Any, offsets: Any, table: Any, *upper_half: Any) -> Any:
         if _SHUFFLE:
-            kind = ir.FunctionType(table.type, [table.type, table.type])
+            operands = [table, offsets, *upper_half]
+            kind = ir.FunctionType(_BYTES, [_BYTES] * len(operands))
             shuffle = cgutils.get_or_insert_function(builder.module, kind, _SHUFFLE)
-            return builder.call(shuffle, [table, offsets])
-        picked = table.type(None)
+            return builder.call(shuffle, operands)
+        picked = _BYTES(None)
         # LLVM makes one instruction of these, if the processor has one.
         for lane in map(_INT32, range(LANES)):
             value = builder.extract_element(table, builder.extract_element(offsets, lane))
@@ -200,9 +201,11 @@ def permute(_array: Any, _index: Any, indices: Any) -> Any:
     def write(code: _Code) -> Any:
         builder = code.builder
         pointer = code.pointer(code.number(1), VectorType(types.uint8, TABLE).ir)
-        table = code.join([builder.load(pointer, align=1)] * (LANES // TABLE))
+        table = code.split(
+            code.join([builder.load(pointer, align=1)] * max(LANES // TABLE, 1)), LANES
+        )
         offsets = builder.and_(code.values[2], indices.ir([TABLE - 1] * indices.count))
-        return code.join([pick(builder, table, part) for part in code.split(offsets, LANES)])
+        return code.join([pick(builder, part, *table) for part in code.split(offsets, LANES)])
 
     return indices, write
 
@@ -267,6 +270,12 @@ def to_bits(mask: Any) -> Any:
         return code.builder.zext(lanes, ir.IntType(64))
 
     return types.int64, write
+
+
+@_primitive(VectorType)
+def count_of(mask: Any) -> Any:
+    """How many lanes are set, in a mask of up to 64."""
+    return types.int64, lambda code: code.builder.ctpop(to_bits(mask)[1](code))
 
 
 @_primitive(VectorType)
