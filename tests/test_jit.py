@@ -4,9 +4,10 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
-from dsengine.jit import inline, kernel, routine
+from dsengine.jit import SteadyKernel, inline, kernel, routine
 
 KERNELS = """
 from dsengine.jit import kernel
@@ -122,3 +123,25 @@ def test_helpers_work_in_kernels_and_in_python():
     both._cache.disable()  # A closure over functions gets a new cache entry on every run.
     assert both(3) == (-3, -1.5)
     assert negated(3) == -3
+
+
+def test_a_steady_kernel_gives_the_same_answers_after_its_first_call():
+    @SteadyKernel
+    def element(array, index):
+        return array[index]
+
+    squares = np.arange(9) ** 2
+    assert [element.call(squares, index) for index in (2, 3, np.int64(4))] == [4, 9, 16]
+    assert element.call(squares[5:], 1) == 36
+
+
+def test_bounds_checking_catches_a_steady_kernel_given_another_type(monkeypatch):
+    monkeypatch.setattr("numba.config.BOUNDSCHECK", 1)
+
+    @SteadyKernel
+    def first(array):
+        return array[0]
+
+    assert first.call(np.array([7])) == 7
+    with pytest.raises(TypeError, match="No matching definition"):
+        first.call(np.array([7.0]))

@@ -1,5 +1,6 @@
 """Every sprite picture that a screen has used, cut up and ready to copy into video memory."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -59,16 +60,17 @@ class Atlas:
         self.timeline = Shelf(np.int64)
         self._colors = colors
         self._frames: dict[Sheet, tuple[NDArray[np.uint8], int]] = {}
-        self._cuts: dict[tuple[Sheet, Cut], int] = {}
+        self._cuts: dict[tuple[Sheet, Cut], tuple[int, float]] = {}
         self._runs: dict[Animation | int, tuple[int, int]] = {}
         self._recolored: dict[tuple[Sheet, frozenset[tuple[Color, Color]]], Sheet] = {}
 
-    def picture(self, sheet: Sheet, cut: Cut) -> int:
-        """The picture of a sheet's first frame; those of the other frames follow it."""
-        first = self._cuts.get((sheet, cut))
-        if first is None:
-            first = self._cuts[sheet, cut] = self._add(sheet, cut)
-        return first
+    def picture(self, sheet: Sheet, cut: Cut) -> tuple[int, float]:
+        """The picture of a sheet's first frame, which the others follow, and how far any reach."""
+        found = self._cuts.get((sheet, cut))
+        if found is None:
+            reach = math.inf if cut.grid else max(sheet.width, sheet.height) * (1 + cut.zoom)
+            found = self._cuts[sheet, cut] = self._add(sheet, cut), reach
+        return found
 
     def run(self, shown: Animation | int) -> tuple[int, int]:
         """The start and length in the timeline of an animation, or of one still frame."""

@@ -1,18 +1,22 @@
-"""The kernel that picks out the sprites that may be in view, however large their world is."""
+"""Picks out the sprites that may be in view, however large their world is."""
 
 import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros
 
 from dsengine.dimensions import HEIGHT, WIDTH
-from dsengine.jit import SteadyKernel, inline
+from dsengine.jit import inline, routine
 from dsengine.stage import table as col
 from dsengine.stage.table import Bytes, Ints, Reals
 from dsengine.video import vector as vec
 
 RUN = 64  # Rows that go by at once when none is near. `near` is a whole number of these.
-LEAST_KEY = -(1 << 62)
-ROWS, KEYS, ORDER, SORTED = range(4)  # Of `found`.
 MANY = 256  # With more left than this, it pays to rule out those above and below the view too.
+LEAST_KEY = -(1 << 62)
+
+# The lists in `found`: the rows that are near, keys that sort them front first, the order of those
+# keys when they were last sorted, and the rows in that order.
+ROWS, KEYS, ORDER, SORTED = range(4)
+LISTS = 4
 
 
 @inline
@@ -28,11 +32,11 @@ def _mark_near(
     """These loops have no branches, and read as few columns as they can."""
     x, y, width, height = view
     xs, ys, reaches, flags = reals[col.X], reals[col.Y], reals[col.REACH], ints[col.FLAGS]
-    left = np.int32(0)
+    left = 0
     for row in range(count):
         near[row] = _is_near(xs[row] - (x + WIDTH // 2), reaches[row] + WIDTH // 2, width)
-    for row in range(count):
-        left = np.int32(left + near[row])
+    for first in range(0, count, RUN):
+        left += vec.count_of(vec.load(near, first, RUN) != 0)
     for row in range(count if left > MANY else 0):
         near[row] &= _is_near(ys[row] - (y + HEIGHT // 2), reaches[row] + HEIGHT // 2, height)
     for row in range(count if ever & col.FIXED else 0):
@@ -51,24 +55,19 @@ def _arrange(found: Ints, count: int) -> bool:
     return True
 
 
-@SteadyKernel
+@routine
 def find_near(
     reals: Reals,
     ints: Ints,
     count: int,
     ever: int,
     side: int,
-    view_x: int,
-    view_y: int,
-    world_width: int,
-    world_height: int,
+    view: tuple[int, ...],
     near: Bytes,
     found: Ints,
 ) -> tuple[int, bool]:
-    """List those ROWS, with KEYS that sort them front first. Return how many there are, and
-    whether they are SORTED: they may come in order, or last frame's ORDER may still hold.
-    """
-    _mark_near(reals, ints, count, ever, (view_x, view_y, world_width, world_height), near)
+    """Fill `found`. Return how many rows it has, and whether they could be SORTED."""
+    _mark_near(reals, ints, count, ever, view, near)
     elsewhere = col.FIXED if side else col.FIXED | col.JOINED  # Fixed to the other screen.
     total, in_order, last_key = 0, True, LEAST_KEY
     for first in range((count - 1) & -RUN, -1, -RUN):  # Newest first, which is often in order.

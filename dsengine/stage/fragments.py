@@ -4,12 +4,14 @@ import functools
 from typing import TYPE_CHECKING, TypedDict
 
 from dsengine.checks import number, whole
-from dsengine.stage.cutting import Cut
+from dsengine.stage.cutting import ZOOMS, Cut
 from dsengine.stage.table import BIRTH, FLAGS, SHATTERED, SPREAD, SPREAD_RATE
 from dsengine.stage.world import UNIT
 
 if TYPE_CHECKING:
     from dsengine.stage.sprite import Sprite
+
+_WHOLE_CUTS = {zoom: Cut(None, zoom) for zoom in (0, *ZOOMS)}
 
 
 class Burst(TypedDict, total=False):
@@ -63,7 +65,7 @@ class Fragments:
         self.ends_at = table.now + frames
         self._inward = inward
         sprite._cast.begin(row, self)
-        sprite._fit(sprite._sheet, cut)
+        sprite._recut(sprite._sheet, cut)
         table.real[SPREAD][row] = rate * frames if inward else 0
         table.real[SPREAD_RATE][row] = -rate if inward else rate
         table.int[BIRTH][row] = table.now
@@ -78,6 +80,6 @@ class Fragments:
         if self._inward:
             del sprite._cast.fragments[sprite._row]
             sprite._table.int[FLAGS][sprite._row] &= ~SHATTERED
-            sprite._fit(sprite._sheet, Cut(None, sprite._cut.zoom))
+            sprite._recut(sprite._sheet, _WHOLE_CUTS[sprite._cut.zoom])
         else:
             sprite.remove()

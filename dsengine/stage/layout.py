@@ -13,6 +13,7 @@ from dsengine.jit import SteadyKernel, as_int, inline, routine
 from dsengine.oam import OAM_MATRICES, OAM_SLOTS
 from dsengine.stage import table as col
 from dsengine.stage.atlas import FIRST_PART, PART_COUNT, Part
+from dsengine.stage.culling import SORTED, find_near
 from dsengine.stage.table import (
     Bytes,
     Ints,
@@ -38,6 +39,7 @@ LEDGER = np.dtype(
     [
         ("side", np.int64),
         ("layer_depths", np.int64, 3),  # Of the front three.
+        ("near_count", np.int64),  # Of the rows that may be in view.
         ("next_block", np.int64),
         ("end", np.int64),  # The slots below this are leased, unless they are the game's own.
         ("is_own", np.int64, OAM_SLOTS + 1),
@@ -53,7 +55,10 @@ LEDGER = np.dtype(
 Ledger = Any  # A record of it.
 
 # What `place` may have to tell.
-SLOTS_SHORT, MEMORY_SHORT, ANY_TRANSLUCENT = 1, 2, col.TRANSLUCENT
+UNSORTED, SLOTS_SHORT, MEMORY_SHORT, ANY_TRANSLUCENT = 1, 2, 4, col.TRANSLUCENT
+
+# Sprites with none of these flags get a copy of the loop that has no code for them.
+UNUSUAL = col.TURNS | col.SHATTERED | col.TRANSLUCENT | col.WINDOW | col.MOSAIC | col.FIXED
 
 NUDGE = 1e-9  # Keeps a quarter turn's rounding error from moving a piece.
 
@@ -159,6 +164,8 @@ def _write_entry(oam: Words, slot: int, entry: int, left: int, top: int) -> None
 def place(
     reals: Reals,
     ints: Ints,
+    row_count: int,
+    ever: int,
     now: int,
     timeline: Ints,
     pictures: Ints,
@@ -168,25 +175,29 @@ def place(
     view_y: int,
     world_width: int,
     world_height: int,
-    rows: Ints,
-    count: int,
+    near: Bytes,
+    found: Ints,
     shares: Ints,
     rationed: bool,
     oam: Words,
     vram: Bytes,
     ledgers: Any,
 ) -> tuple[int, int]:
-    """Deal the lowest free slots to the pieces of `count` rows, in turn.
+    """Deal the lowest free slots to the pieces in view, front first, unless they are UNSORTED.
 
     If `rationed`, each row shows no more pieces than `shares` says. If not, `shares` is told how
     many each has. Return the slot after the last one dealt, and what there is to tell.
     """
-    ledger = ledgers[0]
+    ledger, view, rows = ledgers[0], (view_x, view_y, world_width, world_height), found[SORTED]
+    side = ledger.side & 1
+    count, is_sorted = find_near(reals, ints, row_count, ever, side, view, near, found)
+    ledger.near_count = count
+    if not is_sorted:
+        return ledger.end, UNSORTED
     ledger.matrix_count = ledger.rough_turns = ledger.dropped = ledger.dropped_fragments = 0
-    slot, news, side = 0, 0, ledger.side & 1
-    for index in range(count):
+
+    def deal(index: int, flags: int, slot: int, news: int) -> tuple[int, int]:
         row, seen = np.uint64(rows[index]), 0
-        flags = ints[col.FLAGS, row]
         # Its centre, in half pixels, and one more to round with.
         x = 2 * pixel_of(reals[col.X, row]) + ints[col.SIZE_X, row] + 1
         y = 2 * pixel_of(reals[col.Y, row]) + ints[col.SIZE_Y, row] + 1
@@ -237,6 +248,15 @@ def place(
                     left, top = first_left, top + (wrap_y or 2 * HEIGHT)
             number += 1
         shares[index] = share if rationed else seen
+        return slot, news
+
+    slot = news = 0
+    for index in range(count):
+        flags = ints[col.FLAGS, np.uint64(rows[index])]
+        if flags & UNUSUAL:
+            slot, news = deal(index, flags, slot, news)
+        else:  # The mask changes nothing, but tells the compiler.
+            slot, news = deal(index, flags & ~UNUSUAL, slot, news)
 
     for given_back in range(slot, ledger.end):
         if not ledger.is_own[given_back]:

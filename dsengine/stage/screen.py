@@ -280,7 +280,8 @@ class Screen(Effects):
         if self.paused:
             return
         if not self._showing.side:
-            self._cast.advance()
+            if self._cast.table.count:  # A world's clock starts with its first sprite.
+                self._cast.advance()
             if self.sprite_palette.cycles:
                 self.sprite_palette.advance()
         for layer in self._stack.layers:

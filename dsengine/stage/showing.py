@@ -11,6 +11,7 @@ from dsengine.stage.layout import (
     LEDGER,
     MEMORY_SHORT,
     SLOTS_SHORT,
+    UNSORTED,
     place,
 )
 from dsengine.stage.table import FLAGS, IMPORTANCE, SHATTERED, Ints
@@ -65,31 +66,15 @@ class Showing:
 
     def commit(self) -> bool:
         """Bring OAM up to date. Returns whether anything shown is translucent."""
-        table, camera = self._table, self._camera
-        if not table.count:
+        if not self._table.count:
             return False
-        if table.count > self._room:
-            self._make_room(2 * table.count)
-        x, y, world = camera.travel_x // UNIT, camera.travel_y // UNIT, table.world
-        count, is_sorted = culling.find_near.call(
-            table.reals,
-            table.ints,
-            table.count,
-            table.flags_ever,
-            self.side,
-            x,
-            y,
-            world.width,
-            world.height,
-            self._near,
-            self._found,
-        )
-        if not is_sorted:
-            self._order[:count] = order = self._keys[:count].argsort()
-            self._sorted[:count] = self._rows[order]
-        news = self._place(x, y, count, False)
+        news = self._place()
+        if news & UNSORTED:
+            count = self.ledger["near_count"]
+            self._found[culling.ORDER, :count] = self._found[culling.KEYS, :count].argsort()
+            news = self._place()
         if news & (SLOTS_SHORT | MEMORY_SHORT):
-            news = self._make_do(x, y, count, news)
+            news = self._make_do(news)
         return news & ANY_TRANSLUCENT != 0
 
     def slots_of(self, row: int) -> list[int]:
@@ -106,22 +91,26 @@ class Showing:
     def _leased(self) -> Ints:
         return np.flatnonzero(self.ledger["is_own"][: self.ledger["end"]] == 0)
 
-    def _place(self, x: int, y: int, count: int, rationed: bool) -> int:
-        table, atlas = self._table, self._atlas
+    def _place(self, rationed: bool = False) -> int:
+        table, atlas, camera = self._table, self._atlas, self._camera
+        if table.count > self._room:
+            self._make_room(2 * table.count)
         end, news = place.call(
             table.reals,
             table.ints,
+            table.count,
+            table.flags_ever,
             table.now,
             atlas.timeline.array,
             atlas.pictures.array,
             atlas.parts.array,
             atlas.bytes.array,
-            x,
-            y,
+            camera.travel_x // UNIT,
+            camera.travel_y // UNIT,
             table.world.width,
             table.world.height,
-            self._sorted,
-            count,
+            self._near,
+            self._found,
             self._shares,
             rationed,
             self._oam,
@@ -132,22 +121,21 @@ class Showing:
             self.slots.lease_below(end)
         return news
 
-    def _make_do(self, x: int, y: int, count: int, news: int) -> int:
+    def _make_do(self, news: int) -> int:
         """Place the rows again: by importance, and then if need be into emptied memory."""
-        self._ration(self._sorted[:count])
+        self._ration(self._found[culling.SORTED, : self.ledger["near_count"]])
         if news & SLOTS_SHORT:
-            news = self._place(x, y, count, True)
+            news = self._place(rationed=True)
         if news & MEMORY_SHORT:
             self._atlas.parts.array["block"][:, self.side] = -1
             self.ledger["next_block"] = 0
-            news = self._place(x, y, count, True)
+            news = self._place(rationed=True)
         return news
 
     def _make_room(self, rows: int) -> None:
         self._room = rows
         self._near = np.zeros(rows + culling.RUN, np.uint8)
-        self._found = np.zeros((4, rows), np.int64)
-        self._rows, self._keys, self._order, self._sorted = self._found
+        self._found = np.zeros((culling.LISTS, rows), np.int64)
         self._shares = np.zeros(rows, np.int64)
 
     def _ration(self, rows: Ints) -> None:

@@ -239,14 +239,14 @@ class Sprite:
     @sheet.setter
     def sheet(self, sheet: Asset) -> None:
         if sheet is not self._original:
-            self._fit(as_sheet(sheet), self._cut)
+            self._fit(as_sheet(sheet))
             self._original = self._sheet
             self._play_default()
 
     def recolor(self, swaps: Mapping[Color, Color] | None) -> None:
         """Replace some of its sheet's colours, in this sprite alone. None puts them back."""
         sheet = self._cast.atlas.recolored(self._original, swaps) if swaps else self._original
-        self._fit(sheet, self._cut)
+        self._fit(sheet)
 
     @property
     def frame(self) -> int:
@@ -346,7 +346,7 @@ class Sprite:
         """Work out once for a sheet what every new sprite of it starts as."""
         self._row = self._table.add()
         try:
-            self._fit(self._sheet, WHOLE)
+            self._fit(self._sheet)
             self._play_default()
             mold = self._cast.molds[self._sheet] = self._table.values(self._row), self._animation
         finally:
@@ -392,18 +392,20 @@ class Sprite:
                 "Draw the art larger."
             )
         zoom = next(zoom for zoom in ZOOMS if scale <= zoom)
-        self._fit(self._sheet, self._cut._replace(zoom=zoom))
+        self._recut(self._sheet, self._cut._replace(zoom=zoom))
+        self._turns = True
 
-    def _fit(self, sheet: Sheet, cut: Cut) -> None:
+    def _fit(self, sheet: Sheet) -> None:
+        self._recut(sheet, self._cut)
+        column, row = self._table.int, self._row
+        _, column[columns.SIZE_Y][row], column[columns.SIZE_X][row] = sheet.pixels.shape
+        self._sheet = sheet
+
+    def _recut(self, sheet: Sheet, cut: Cut) -> None:
         table, row = self._table, self._row
-        table.int[columns.PICTURE][row] = self._cast.atlas.picture(sheet, cut)
-        _, height, width = sheet.pixels.shape
-        table.int[columns.SIZE_X][row], table.int[columns.SIZE_Y][row] = width, height
-        reach = math.inf if cut.grid else max(width, height) * (1 + cut.zoom)
-        table.real[columns.REACH][row] = reach
-        if cut.zoom:
-            self._turns = True
-        self._sheet, self._cut = sheet, cut
+        picture, reach = self._cast.atlas.picture(sheet, cut)
+        table.int[columns.PICTURE][row], table.real[columns.REACH][row] = picture, reach
+        self._cut = cut
 
     def _play_default(self) -> None:
         self._show(0)

@@ -159,9 +159,8 @@ class SpriteTable:
     def advance(self) -> None:
         """Let one frame pass."""
         self.now += 1
-        if self.count:
-            width, height = self.world.width, self.world.height
-            _move.call(self.reals, self.ints, self.count, width, height, self.flags_ever)
+        world = self.world
+        _move.call(self.reals, self.ints, self.count, world.width, world.height, self.flags_ever)
 
     def _adopt(self, columns: Ints) -> None:
         self._rows = columns.T

@@ -13,7 +13,8 @@ from tests.stage.pictures import noise
 
 def kernels():
     modules = [module for name, module in sys.modules.items() if name.startswith("dsengine.stage.")]
-    return {it for module in modules for it in vars(module).values() if hasattr(it, "signatures")}
+    names = [getattr(it, "dispatcher", it) for module in modules for it in vars(module).values()]
+    return {it for it in names if hasattr(it, "signatures")}
 
 
 def play(seed):

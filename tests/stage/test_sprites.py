@@ -74,6 +74,22 @@ def test_draw_order_holds_as_slots_come_and_go(screen):
     assert seen(screen)[0, 0] == 3
 
 
+@given(st.lists(st.tuples(st.integers(0, 5), st.sampled_from([-2, 0, 1, "toggle", "renew"]))))
+def test_slots_run_front_to_back_after_every_change(changes):
+    screen, art = ds.Screen(), block(1)
+    newest_first = [screen.sprite(art) for _ in range(6)][::-1]
+    for index, change in changes:
+        if change == "toggle":
+            newest_first[index].visible ^= True
+        elif change == "renew":
+            newest_first.pop(index).remove()
+            newest_first.insert(0, screen.sprite(art))
+        else:
+            newest_first[index].depth = change
+        shown = sorted((it for it in newest_first if it.visible), key=lambda it: it.depth)
+        assert [it.slots for it in shown] == [(slot,) for slot in range(len(shown))]
+
+
 def test_slots_that_the_game_allocated_are_left_alone(screen):
     mine = screen.slots.allocate()
     first = screen.sprite(block(1))
