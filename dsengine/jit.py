@@ -75,6 +75,11 @@ def on_compile(callback: Callable[[], object]) -> Iterator[None]:
         yield
 
 
+def has_cache(compiled: Any) -> bool:
+    """Whether there is a folder to keep a kernel's code in."""
+    return isinstance(getattr(compiled, "_cache", None), _KernelCache)
+
+
 def say_compiling() -> None:
     """Explain the wait. It is for `on_compile`."""
     tell("Compiling the engine. This happens once, and takes a while.")

@@ -101,8 +101,8 @@ def _play(session: Session) -> RunResult:
             from dsengine.window.player import Player
 
             player = cleanup.enter_context(contextlib.closing(Player(session)))
-            with player.waiting_for_compiler():
-                _warm_up()
+            with player.waiting_for_compiler() as tend_window:
+                _warm_up(tend_window)
             loop = player.play
         session.start()
         gc.freeze()
@@ -158,7 +158,7 @@ def _postponing_signals(stop: Callable[[], None]) -> Iterator[None]:
         signal.raise_signal(number)
 
 
-def _warm_up() -> None:
+def _warm_up(meanwhile: Callable[[], None] | None = None) -> None:
     from dsengine.jit import on_compile, say_compiling
     from dsengine.stage import warm_up
 
@@ -171,7 +171,7 @@ def _warm_up() -> None:
     usual = gc.get_threshold()
     try:
         with on_compile(announce):
-            warm_up()
+            warm_up(meanwhile)
     finally:
         gc.set_threshold(*usual)
     gc.collect()  # The screen that it drew on takes megabytes.

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import pyglet
@@ -39,14 +39,18 @@ class Player:
             self._display.switch_fullscreen()
 
     @contextlib.contextmanager
-    def waiting_for_compiler(self) -> Iterator[None]:
-        """If anything is compiled within the block, say so and keep answering the desktop."""
+    def waiting_for_compiler(self) -> Iterator[Callable[[], None]]:
+        """If anything is compiled within the block, say so and keep answering the desktop.
+
+        It yields what to call while another process compiles.
+        """
         from numba.core.event import install_listener
 
         from dsengine.window.waiting import WaitingNotice
 
-        with install_listener("numba:run_pass", WaitingNotice(self._display)):
-            yield
+        notice = WaitingNotice(self._display)
+        with install_listener("numba:run_pass", notice):
+            yield notice.tend
 
     def play(self) -> None:
         """Run until the session is over or the window is closed."""

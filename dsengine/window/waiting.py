@@ -16,14 +16,15 @@ REDRAW_SECONDS = 0.25
 
 
 class WaitingNotice(event.Listener):  # type: ignore[misc]
-    """Tends the window between the compiler's passes. Closing it ends the program."""
+    """Tends the window when asked, and between the compiler's passes. Closing it ends the run."""
 
     def __init__(self, display: "Display") -> None:
         self._display = display
         self._due = 0.0
         self._redraws = 0
 
-    def on_start(self, _event: event.Event) -> None:
+    def tend(self) -> None:
+        """Answer the desktop and redraw the notice, if it is time to."""
         if time.perf_counter() < self._due:
             return
         self._display.dispatch_events()
@@ -35,5 +36,8 @@ class WaitingNotice(event.Listener):  # type: ignore[misc]
         notice(pixels[:HEIGHT], [heading, "This happens only once."])
         self._display.show([pixels])
         self._due = time.perf_counter() + REDRAW_SECONDS
+
+    def on_start(self, _event: event.Event) -> None:
+        self.tend()
 
     on_end = on_start
