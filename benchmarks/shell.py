@@ -216,6 +216,8 @@ def measure(quick: bool) -> list[Row]:
         with x_server() as display:
             environment = os.environ | {"DISPLAY": display, "DSENGINE_HOME": name}
             rows += start_up_rows(folder, environment, quick)
+            if not quick:  # The run that has to compile is the one that could hold most memory.
+                environment["NUMBA_CACHE_DIR"] = str(folder / "second empty cache")
             rows += window_rows(folder, environment, quick)
     return rows
 

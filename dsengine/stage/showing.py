@@ -70,8 +70,8 @@ class Showing:
             return False
         news = self._place()
         if news & UNSORTED:
-            count = self.ledger["near_count"]
-            self._found[culling.ORDER, :count] = self._found[culling.KEYS, :count].argsort()
+            order = self._keys[: self.ledger["near_count"]].argsort()
+            self._order[: len(order)] = order
             news = self._place()
         if news & (SLOTS_SHORT | MEMORY_SHORT):
             news = self._make_do(news)
@@ -136,6 +136,7 @@ class Showing:
         self._room = rows
         self._near = np.zeros(rows + culling.RUN, np.uint8)
         self._found = np.zeros((culling.LISTS, rows), np.int64)
+        self._keys, self._order = self._found[culling.KEYS], self._found[culling.ORDER]
         self._shares = np.zeros(rows, np.int64)
 
     def _ration(self, rows: Ints) -> None:

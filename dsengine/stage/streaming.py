@@ -156,7 +156,8 @@ class StreamedMap(Layer):
 
     def _commit(self) -> None:
         x, y = self._scroll()
-        if not (self._clear and self._stream_seam(x, y)):
+        is_settled = self._corner and not (self._streams_x or self._streams_y)
+        if not (is_settled or (self._clear and self._stream_seam(x, y))):
             self._stream(x, y)
         stack, register = self._stack, self._register
         stack.regs[register], stack.regs[register + 1] = x & 0xFFFF, y & 0xFFFF
