@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from dsengine.jit import SteadyKernel, as_int, inline
 from dsengine.stage.world import UNIT, World
+from dsengine.video.state import aligned_bytes
 
 # Columns of `reals`, in pixels and in degrees clockwise. Positions are stored as they were given,
 # and rounded to units as they are read. REACH bounds how far from its position a sprite can draw.
@@ -27,7 +28,7 @@ VISIBLE, FIXED, FLIP_X, FLIP_Y, LOOPS, TRANSLUCENT, MOSAIC, WINDOW, SHATTERED, T
 # Positions beyond this, or that are not numbers, count as here, so that sums cannot overflow.
 FARTHEST = 2.0**40
 
-# Not a power of two, or the columns would all compete for the same cache lines.
+# Whole cache lines, but not a power of two, or the columns would all compete for the same ones.
 FIRST_CAPACITY = 168
 
 Bytes = NDArray[np.uint8]
@@ -127,7 +128,8 @@ class SpriteTable:
         self.flags_ever = 0  # Those that any row has had. Moving skips the work for the rest.
         self._free: list[int] = []
         self._serial = 0
-        self._adopt(np.zeros((REALS + INTS, FIRST_CAPACITY), np.int64))
+        self._rows = np.zeros((0, REALS + INTS), np.int64)
+        self._grow(FIRST_CAPACITY)
 
     def __len__(self) -> int:
         return self.count - len(self._free)
@@ -140,7 +142,7 @@ class SpriteTable:
             row = self.count
             self.count += 1
             if row == len(self._rows):
-                self._adopt(np.pad(self._rows.T, ((0, 0), (0, row + 8))))
+                self._grow(2 * row + 8)
         self._rows[row] = like
         self._serial += 1
         self.int[SERIAL][row] = self._serial
@@ -162,7 +164,9 @@ class SpriteTable:
         world = self.world
         _move.call(self.reals, self.ints, self.count, world.width, world.height, self.flags_ever)
 
-    def _adopt(self, columns: Ints) -> None:
+    def _grow(self, capacity: int) -> None:
+        columns = aligned_bytes(8 * (REALS + INTS) * capacity).view(np.int64).reshape(-1, capacity)
+        columns[:, : len(self._rows)] = self._rows.T
         self._rows = columns.T
         self.reals, self.ints = reals, ints = columns[:REALS].view(np.float64), columns[REALS:]
         # One number goes through a memoryview three times as fast as through numpy.
