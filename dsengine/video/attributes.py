@@ -102,6 +102,13 @@ def read_sprite(state: State, number: int) -> Sprite:
 
 
 @inline
+def as_plain(sprite: Sprite) -> Sprite:
+    """An 8-bit sprite that is not turned or flipped, with the constants that the compiler needs."""
+    flags, x, y, width, height = sprite[:5]
+    return Sprite(flags, x, y, width, height, 0, -1, 0, 0, sprite.address, sprite.pitch, 8, 0)
+
+
+@inline
 def read_matrix(state: State, sprite: Sprite) -> tuple[int, int, int, int, int, int]:
     """Return PA to PD, and the texel at the centre of the box. A flip is a matrix too."""
     center_u, center_v = sprite.width * ONE // 2, sprite.height * ONE // 2

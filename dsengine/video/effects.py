@@ -14,6 +14,7 @@ from dsengine.video.sprite_plane import BITMAP, TRANSLUCENT
 from dsengine.video.state import (
     BACKDROP_TAG,
     BEHIND,
+    FLAG_PLANE,
     FRONT,
     PLANE_STRIDE,
     SPRITE_PLANE,
@@ -66,8 +67,9 @@ def apply_effects(state: State, frame: Pixels, top: int, size: int, blending: bo
             is_target = is_target & (vec.load(state.allowed, at, LANES) & reg.ALLOW_EFFECTS != 0)
         fades = vec.where(is_target, vec.full(LANES, 1, np.uint8), 0)
         if blending:
-            sprite_at = SPRITE_PLANE + (top + (at >> 8)) * PLANE_STRIDE + (at & 255)
-            alpha, flags = vec.split_bytes(vec.load(state.planes, sprite_at, LANES))
+            address = (top + (at >> 8)) * PLANE_STRIDE + (at & 255)
+            alpha = vec.load(state.planes, SPRITE_PLANE + address, LANES)
+            flags = vec.load(state.planes, FLAG_PLANE + address, LANES) ^ state.usual_flags
             flags = vec.where(tag & reg.LAYER_OBJ != 0, flags, 0)
             blends, is_bitmap = flags & (TRANSLUCENT | BITMAP) != 0, flags & BITMAP != 0
             if effect == reg.EFFECT_BLEND:

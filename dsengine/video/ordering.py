@@ -6,13 +6,13 @@ from dsengine.jit import inline, routine
 from dsengine.video import registers as reg
 from dsengine.video import vector as vec
 from dsengine.video.registers import SCREEN_WIDTH
-from dsengine.video.sprite_plane import OWN_INK, VISIBLE
+from dsengine.video.sprite_plane import FLAGGED, OWN_INK, VISIBLE
 from dsengine.video.state import (
     BACKDROP_TAG,
     BEHIND,
+    FLAG_PLANE,
     FRONT,
     HIGH_BYTES,
-    INK_PLANE,
     OBJ_PAGE,
     PICTURE_STRIDE,
     PLANE_STRIDE,
@@ -37,7 +37,7 @@ def pick_layers(state: State, depth: int, top: int, bottom: int, marks: int, pla
 
 @inline
 def _pick(state: State, depth: int, top: int, bottom: int, marks: int, plain: bool) -> None:
-    memory, count = state.bg_memory, state.shown_count
+    memory, count, usual_flags = state.bg_memory, state.shown_count, state.usual_flags
     has_windows = not plain and state.display & reg.USE_WINDOWS != 0
     for at in range(0, (bottom - top) * SCREEN_WIDTH, WIDE):
         line, x = at >> 8, at & 255
@@ -63,13 +63,16 @@ def _pick(state: State, depth: int, top: int, bottom: int, marks: int, plain: bo
 
         if marks & VISIBLE:
             address = (top + line) * PLANE_STRIDE + x
-            indices, flags = vec.split_bytes(vec.load(state.planes, SPRITE_PLANE + address, WIDE))
+            indices = vec.load(state.planes, SPRITE_PLANE + address, WIDE)
+            flags = vec.full(WIDE, usual_flags, np.uint8)
+            if marks & FLAGGED:
+                flags = flags ^ vec.load(state.planes, FLAG_PLANE + address, WIDE)
             priority = flags & TAG_PRIORITY
             shows = (indices != 0) & (priority <= tag) & (allowed & reg.LAYER_OBJ != 0)
             low, high = vec.where(shows, indices, low), vec.where(shows, OBJ_PAGE, high)
             tag = vec.where(shows, priority | reg.LAYER_OBJ, tag)
             if not plain and marks & OWN_INK:
-                own = vec.split_bytes(vec.load(state.planes, INK_PLANE + address, WIDE))
+                own = vec.split_bytes(vec.load(state.own_inks, SPRITE_PLANE + address, WIDE))
                 shows = shows & (flags & OWN_INK != 0)
                 low, high = vec.where(shows, own[0], low), vec.where(shows, own[1], high)
 

@@ -7,7 +7,7 @@ from dsengine.jit import inline, routine
 from dsengine.oam import OAM_SLOTS
 from dsengine.video import registers as reg
 from dsengine.video import vector as vec
-from dsengine.video.attributes import Sprite, read_matrix, read_sprite, select_sprites
+from dsengine.video.attributes import Sprite, as_plain, read_matrix, read_sprite, select_sprites
 from dsengine.video.registers import SCREEN_WIDTH
 from dsengine.video.sprite_plane import (
     BITMAP,
@@ -15,11 +15,13 @@ from dsengine.video.sprite_plane import (
     OWN_INK,
     VISIBLE,
     WINDOW,
+    begin_sprite,
     clear_lines,
+    mark_lines,
     overlay,
+    paint,
 )
 from dsengine.video.state import (
-    INK_PLANE,
     MARGIN,
     OBJ_EXT_PAGE,
     PLANE_STRIDE,
@@ -39,6 +41,7 @@ ENTRY_PRIORITY = reg.OBJ_PRIORITY << 32  # In an OAM entry read as one 64-bit wo
 def draw_sprites(state: State, top: int, bottom: int) -> None:
     """Fill the planes for lines `top` to `bottom` - 1."""
     clear_lines(state, top, bottom)
+    state.usual_flags = state.flagged = 0
     if not state.display & reg.SHOW_OBJ:
         return
     mosaic = reg.OBJ_MOSAIC
@@ -53,6 +56,8 @@ def draw_sprites(state: State, top: int, bottom: int) -> None:
             sprite = read_sprite(state, first + last)
             if sprite.flags & (MOSAIC | OWN_INK) or (sprite.flags and sprite.matrix >= 0):
                 _draw_sampled(state, sprite, top, bottom, False)
+            elif sprite.flags and sprite.depth == 8 and not sprite.flip_x | sprite.flip_y:
+                _draw_tiles(state, as_plain(sprite), top, bottom)
             elif sprite.flags:
                 _draw_tiles(state, sprite, top, bottom)
 
@@ -74,7 +79,7 @@ def _start_row(state: State, sprite: Sprite, j: int, top: int, bottom: int) -> i
     y = ((sprite.y + j + MARGIN) & 255) - MARGIN
     if y + 8 <= top or y >= bottom:
         return 0
-    vec.store(state.marks, MARGIN + y, vec.load(state.marks, MARGIN + y, 8) | sprite.flags)
+    mark_lines(state, y, sprite.flags)
     plane = WINDOW_PLANE if sprite.flags & WINDOW else SPRITE_PLANE
     return int(plane + y * PLANE_STRIDE + sprite.x)
 
@@ -89,9 +94,9 @@ def _columns(sprite: Sprite) -> tuple[int, int]:
 def _paint(state: State, sprite: Sprite, at: int, inks: Vector) -> None:
     painted, flags = inks != 0, sprite.flags
     if flags & OWN_INK:
-        overlay(state, at + INK_PLANE - SPRITE_PLANE, painted, inks)
+        overlay(state.own_inks, at, painted, inks)
         inks = vec.full(64, sprite.bank if flags & BITMAP else 1, np.uint16)
-    overlay(state, at, painted, inks | flags << 8)
+    paint(state, at, painted, vec.astype(inks, np.uint8), flags)
 
 
 @inline
@@ -117,6 +122,7 @@ def _tile_rows(state: State, sprite: Sprite, i: int, j: int) -> Vector:
 @inline
 def _draw_tiles(state: State, sprite: Sprite, top: int, bottom: int) -> None:
     """Draw an ordinary sprite, whose tiles go to the screen as they are, two at a time."""
+    begin_sprite(state, sprite.flags)
     left, right = _columns(sprite)
     for j in range(0, sprite.height, 8):
         row, i = _start_row(state, sprite, j, top, bottom), left
@@ -132,8 +138,8 @@ def _draw_tiles(state: State, sprite: Sprite, top: int, bottom: int) -> None:
 
 @inline
 def _paint_rows(state: State, sprite: Sprite, at: int, rows: Vector) -> None:
-    indices = vec.astype(vec.reinterpret(rows, np.uint8), np.uint16)
-    overlay(state, at, indices != 0, indices | sprite.flags << 8)
+    indices = vec.reinterpret(rows, np.uint8)
+    paint(state, at, indices != 0, indices, sprite.flags)
 
 
 @inline
@@ -169,6 +175,7 @@ def _box_lines(state: State, sprite: Sprite, j: int) -> Vector:
 @routine
 def _draw_sampled(state: State, sprite: Sprite, top: int, bottom: int, blank: bool) -> None:
     """Draw any sprite texel by texel. `blank` gives all that it covers its flags but no colour."""
+    begin_sprite(state, sprite.flags)
     pa, pb, pc, pd, center_u, center_v = read_matrix(state, sprite)
     left, right = _columns(sprite)
     loaded = False
@@ -199,6 +206,6 @@ def _draw_sampled(state: State, sprite: Sprite, top: int, bottom: int, blank: bo
         for block in range(count):
             at, inks = state.blocks[block & 15], vec.load(state.words, 64 * block, 64)
             if blank:
-                overlay(state, at, inks != 0, vec.full(64, sprite.flags << 8, np.uint16))
+                paint(state, at, inks != 0, vec.full(64, 0, np.uint8), sprite.flags)
             else:
                 _paint(state, sprite, at, inks)

@@ -60,12 +60,13 @@ TAG_PRIORITY = bits(6, 7)
 BACKDROP_TAG = TAG_PRIORITY | LAYER_BACKDROP
 
 # `planes` has three pictures of the screen, with margins so that tiles need no clipping.
+# `own_inks` is addressed like the first of them.
 MARGIN = 8
-PLANE_STRIDE = SCREEN_WIDTH + 32
+PLANE_STRIDE = SCREEN_WIDTH + CACHE_LINE
 PLANE_SIZE = (SCREEN_HEIGHT + 2 * MARGIN + 1) * PLANE_STRIDE
-SPRITE_PLANE = MARGIN * PLANE_STRIDE + 32
-WINDOW_PLANE = SPRITE_PLANE + PLANE_SIZE
-INK_PLANE = WINDOW_PLANE + PLANE_SIZE
+SPRITE_PLANE = MARGIN * PLANE_STRIDE + CACHE_LINE
+FLAG_PLANE = SPRITE_PLANE + PLANE_SIZE
+WINDOW_PLANE = FLAG_PLANE + PLANE_SIZE
 
 # `texels` has a row of zeros, then the inks of one sprite in rows of 64.
 TEXELS = 64
@@ -104,7 +105,8 @@ STATE = np.dtype(
         ("channels", np.uint8, 3 * PALETTE_SIZE),  # The first two pages again: red, green, blue.
         ("copies", np.uint8, 4 * COPY_BYTES),
         ("live", np.uint16, 64),  # `regs`, as HBlank writes have left them.
-        ("planes", np.uint16, 3 * PLANE_SIZE),
+        ("planes", np.uint8, 3 * PLANE_SIZE),
+        ("own_inks", np.uint16, PLANE_SIZE),
         ("marks", np.uint8, 256),  # From MARGIN on: the flags of all the sprites on each line.
         ("low", np.uint8, BAND_SIZE),  # The band's inks.
         ("high", np.uint8, BAND_SIZE),
@@ -131,6 +133,8 @@ STATE = np.dtype(
         ("display", np.int64),  # DISPCNT as this engine sees it.
         ("tables", np.int64),  # A bit for each TABLE entries of `channels` that are not all black.
         ("table_count", np.int64),
+        ("usual_flags", np.int64),  # What a zero in the flag plane stands for.
+        ("flagged", np.int64),  # FLAGGED, once a sprite with other flags has been painted.
         *_numbers("layer_count shown_count extended_loaded main bg_vram_mask obj_vram_mask"),
     ]
 )
