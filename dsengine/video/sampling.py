@@ -148,11 +148,13 @@ def _find_addresses(state: State, layer: Layer, y: int) -> int:
     for x in range(0, SCREEN_WIDTH, RUN):
         u = (vec.load(state.across, x, RUN) + rx) >> 8
         v = (vec.load(state.across, SCREEN_WIDTH + x, RUN) + ry) >> 8
-        inside = (u & beyond_u | v & beyond_v) == 0
         texel = (v & last_v) * stride + (u & last_u)
-        address = ((texel << is_direct) + source) & wrap
-        vec.store(state.addresses, x, vec.where(inside, address, NO_INK))
-        runs |= vec.any_of(inside) << x // RUN
+        address, meets = ((texel << is_direct) + source) & wrap, True
+        if beyond_u:
+            inside = (u & beyond_u | v & beyond_v) == 0
+            address, meets = vec.where(inside, address, NO_INK), vec.any_of(inside)
+        vec.store(state.addresses, x, address)
+        runs |= meets << x // RUN
     return runs
 
 
