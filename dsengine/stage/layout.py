@@ -1,4 +1,4 @@
-"""The kernel that turns the sprites in view into OAM entries, matrices and video memory.
+"""The kernel that finds the sprites in view, and fills OAM, matrices and video memory.
 
 A *piece* is one part of one sprite's picture, in view. Each takes a slot.
 """
