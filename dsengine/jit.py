@@ -51,8 +51,10 @@ class SteadyKernel(Generic[Function]):
     def _first_call(self, *arguments: object) -> object:
         result = self.dispatcher(*arguments)
         (compiled,) = self.dispatcher.overloads.values()
-        self.dispatcher.disable_compile()
-        self.call = self.dispatcher if numba.config.BOUNDSCHECK else compiled.entry_point
+        self.call = compiled.entry_point
+        if numba.config.BOUNDSCHECK:  # Only then, since another thread may be waiting to compile.
+            self.dispatcher.disable_compile()
+            self.call = self.dispatcher
         return result
 
 

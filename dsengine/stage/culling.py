@@ -45,7 +45,7 @@ def _mark_near(
 
 @inline
 def _arrange(found: Ints, count: int) -> bool:
-    """Put the rows in the order that there is. Return whether their keys then rise."""
+    """Put the rows in the last ORDER. Return whether their keys then rise."""
     last_key = LEAST_KEY
     for index in range(count):
         place = np.uint64(found[ORDER, index])

@@ -201,9 +201,8 @@ def permute(_array: Any, _index: Any, indices: Any) -> Any:
     def write(code: _Code) -> Any:
         builder = code.builder
         pointer = code.pointer(code.number(1), VectorType(types.uint8, TABLE).ir)
-        table = code.split(
-            code.join([builder.load(pointer, align=1)] * max(LANES // TABLE, 1)), LANES
-        )
+        repeats = [builder.load(pointer, align=1)] * max(LANES // TABLE, 1)
+        table = code.split(code.join(repeats), LANES)
         offsets = builder.and_(code.values[2], indices.ir([TABLE - 1] * indices.count))
         return code.join([pick(builder, part, *table) for part in code.split(offsets, LANES)])
 
