@@ -29,6 +29,9 @@ class Cut(NamedTuple):
     scatter: float = 0
 
 
+WHOLE_CUTS = {zoom: Cut(None, zoom) for zoom in (0, *ZOOMS)}  # Without fragments, by zoom.
+
+
 class Plan(NamedTuple):
     """Parts of one hardware size. Each column's and row's span lies `inset` into its part."""
 

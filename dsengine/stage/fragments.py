@@ -4,14 +4,12 @@ import functools
 from typing import TYPE_CHECKING, TypedDict
 
 from dsengine.checks import number, whole
-from dsengine.stage.cutting import ZOOMS, Cut
+from dsengine.stage.cutting import WHOLE_CUTS, Cut
 from dsengine.stage.table import BIRTH, FLAGS, SHATTERED, SPREAD, SPREAD_RATE
 from dsengine.stage.world import UNIT
 
 if TYPE_CHECKING:
     from dsengine.stage.sprite import Sprite
-
-_WHOLE_CUTS = {zoom: Cut(None, zoom) for zoom in (0, *ZOOMS)}
 
 
 class Burst(TypedDict, total=False):
@@ -80,6 +78,6 @@ class Fragments:
         if self._inward:
             del sprite._cast.fragments[sprite._row]
             sprite._table.int[FLAGS][sprite._row] &= ~SHATTERED
-            sprite._recut(sprite._sheet, _WHOLE_CUTS[sprite._cut.zoom])
+            sprite._recut(sprite._sheet, WHOLE_CUTS[sprite._cut.zoom])
         else:
             sprite.remove()

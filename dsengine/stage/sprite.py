@@ -19,7 +19,7 @@ from dsengine.stage.arguments import (
     checked_depth,
     checked_importance,
 )
-from dsengine.stage.cutting import ZOOMS, Cut
+from dsengine.stage.cutting import WHOLE_CUTS, ZOOMS, Cut
 from dsengine.stage.fragments import Burst, Fragments, plan_burst
 from dsengine.stage.settings import Removed
 from dsengine.stage.table import SpriteTable, frame_of
@@ -27,8 +27,6 @@ from dsengine.stage.world import UNIT, wrap_units
 
 if TYPE_CHECKING:
     from dsengine.stage.cast import Cast
-
-WHOLE = Cut()
 
 
 @functools.lru_cache(maxsize=256)
@@ -81,7 +79,7 @@ class Sprite:
 
     def __init__(self, cast: "Cast", sheet: Asset, x: float, y: float) -> None:
         self._sheet = self._original = sheet = as_sheet(sheet)
-        self._cut = WHOLE
+        self._cut = WHOLE_CUTS[0]
         self._animation: str | Animation | None
         self.data: Any = None
         self._cast = cast

@@ -156,6 +156,7 @@ class StreamedMap(Layer):
 
     def _commit(self) -> None:
         x, y = self._scroll()
+        # `_stream` would find the same, but the call costs a light frame about a hundredth.
         is_settled = self._corner and not (self._streams_x or self._streams_y)
         if not (is_settled or (self._clear and self._stream_seam(x, y))):
             self._stream(x, y)

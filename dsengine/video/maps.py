@@ -28,6 +28,18 @@ EACH_BYTE = 0x0101010101010101
 
 
 @inline
+def entry_bytes(layer: Layer) -> int:
+    """Return the size of one entry of a layer's map."""
+    return 1 if layer.kind == AFFINE else 2
+
+
+@inline
+def has_8bit_tiles(layer: Layer) -> bool:
+    """Only a text layer can have 4-bit ones."""
+    return bool(layer.kind != TEXT or layer.control & reg.BG_8BIT != 0)
+
+
+@inline
 def text_scroll(state: State, layer: Layer) -> tuple[int, int]:
     """Return the point of a text layer that is at the top left of the screen."""
     offset = reg.SCROLL_STRIDE * (layer.number & 3)
@@ -65,7 +77,7 @@ def _entry_address(state: State, layer: Layer, column: int, row: int) -> int:
         page = (column >> 5) + (row >> 5) * (layer.width >> 8)
         offset = page * reg.MAP_BLOCK_BYTES + (row & 31) * 64 + (column & 31) * 2
     else:
-        offset = (row * (layer.width >> 3) + column) * (1 if layer.kind == AFFINE else 2)
+        offset = (row * (layer.width >> 3) + column) * entry_bytes(layer)
     return int((layer.map + offset) & state.bg_vram_mask)
 
 
@@ -87,7 +99,7 @@ def _is_blank(state: State, layer: Layer, row: int) -> bool:
     entry = as_int(vec.lane(entries, 0))
     if vec.any_of(entries != entry):
         return False
-    is_8bit = layer.control & reg.BG_8BIT != 0
+    is_8bit = has_8bit_tiles(layer)
     return not vec.any_of(_tile(state, layer.tiles, state.bg_vram_mask, is_8bit, entry) != 0)
 
 
@@ -96,7 +108,7 @@ def _decode(state: State, layer: Layer, row: int, groups: int) -> None:
     """Put some groups of one row of tiles in the picture. `groups` has a bit for each."""
     missing = groups & ~as_int(layer.decoded[row & 127])
     layer.decoded[row & 127] |= groups
-    if layer.kind != TEXT or layer.control & reg.BG_8BIT:
+    if has_8bit_tiles(layer):
         _decode_groups(state, layer, row, missing, True)  # A constant makes a loop for each depth.
     else:
         _decode_groups(state, layer, row, missing, False)

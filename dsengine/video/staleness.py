@@ -5,7 +5,8 @@ import numpy as np
 from dsengine.jit import inline, routine
 from dsengine.video import registers as reg
 from dsengine.video import vector as vec
-from dsengine.video.state import AFFINE, COPY_BYTES, LARGEST_MAP, TEXT, Layer, State
+from dsengine.video.maps import entry_bytes, has_8bit_tiles
+from dsengine.video.state import AFFINE, COPY_BYTES, LARGEST_MAP, Layer, State
 
 RUN = 256  # The bytes of the smallest map.
 AFFINE_TILES = 256
@@ -15,12 +16,12 @@ AFFINE_TILES = 256
 def has_map_changed(state: State, layer: Layer) -> bool:
     """Whether a layer's map, or a tile that it may use, differs from when this was last asked."""
     copy = layer.number * COPY_BYTES
-    size = (layer.width * layer.height >> 6) * (1 if layer.kind == AFFINE else 2)
+    size = (layer.width * layer.height >> 6) * entry_bytes(layer)
     changed = _update_copy(state, layer.map, size, copy) | (layer.copy_key != layer.picture_key)
     if changed:
         layer.copy_key = layer.picture_key
         count = AFFINE_TILES if layer.kind == AFFINE else _tile_bound(state, copy, size)
-        layer.tile_bytes = count * (64 if layer.kind != TEXT or layer.control & reg.BG_8BIT else 32)
+        layer.tile_bytes = count * (64 if has_8bit_tiles(layer) else 32)
     return bool(_update_copy(state, layer.tiles, layer.tile_bytes, copy + LARGEST_MAP) | changed)
 
 

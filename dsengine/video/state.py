@@ -116,7 +116,7 @@ STATE = np.dtype(
         ("evb", np.uint8, BAND_SIZE),
         ("run_blends", np.uint8, BAND_SIZE // 16),  # For each vector of pixels, whether any do.
         ("fades", np.uint8, BAND_SIZE),  # Whether the colour effect brightens or darkens a pixel.
-        ("levels", np.uint8, 128),  # What a fade makes of each level of a channel.
+        ("levels", np.uint8, 128),  # What a fade makes of 64 levels, in the longest TABLE.
         ("allowed", np.uint8, BAND_SIZE),  # The band's window masks.
         ("group", np.uint64, (8, 8)),  # Eight tiles on their way to a picture.
         ("across", np.int32, 2 * SCREEN_WIDTH),  # What each pixel adds to its line's x, then y.
